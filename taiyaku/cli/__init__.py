@@ -1,0 +1,69 @@
+"""The `taiyaku` command. Each command parses, calls and prints, and imports its work only when it runs."""
+
+import importlib
+import logging
+import sys
+from typing import Any
+
+import click
+
+from taiyaku import __version__
+from taiyaku.errors import TaiyakuError
+from taiyaku.progress import log
+
+# Command name -> the module of this package that defines it, in the order of `--help`.
+COMMANDS = {
+    "run": "stages",
+    "crawl": "stages",
+    "translate": "stages",
+    "align": "stages",
+    "extract": "stages",
+    "status": "stages",
+    "lookup": "lookup",
+    "explain": "explain",
+    "export": "export",
+    "review": "review",
+    "evaluate": "evaluate",
+    "frames": "frames",
+    "cluster": "cluster",
+    "cocluster": "cocluster",
+    "score": "score",
+    "sweep": "score",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(importlib.import_module(f"taiyaku.cli.{COMMANDS[cmd_name]}"), cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TaiyakuError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__)
+def cli() -> None:
+    """Align a Japanese and an English directory, and mine the translations that no dictionary has."""
+
+
+def main() -> None:
+    from taiyaku import parallel
+
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    parallel.lead(cli)

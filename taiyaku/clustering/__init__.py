@@ -1,0 +1,1 @@
+"""Similarities, graphs and clustering: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The SQLite file: schema, queries and exports. The only SQL."""

@@ -1,0 +1,18 @@
+-- The run that made each stage's current result.
+CREATE TABLE runs (
+    stage       TEXT PRIMARY KEY CHECK (stage IN ('crawl', 'translate', 'align', 'extract')),
+    version     TEXT NOT NULL,
+    settings    TEXT NOT NULL,  -- JSON, with the seed
+    fingerprint TEXT NOT NULL,  -- of the version, the settings and every input
+    finished_at TEXT NOT NULL,
+    seconds     REAL NOT NULL,
+    summary     TEXT NOT NULL   -- JSON
+);
+
+-- Working data that one stage hands to the next, as NumPy arrays cut into parts.
+CREATE TABLE arrays (
+    name TEXT NOT NULL,
+    part INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (name, part)
+);

@@ -1,0 +1,48 @@
+CREATE TABLE sources (
+    id          INTEGER PRIMARY KEY,
+    name        TEXT NOT NULL UNIQUE,
+    format      TEXT NOT NULL,
+    credit      TEXT NOT NULL DEFAULT '',  -- the notice that the source's licence demands
+    fingerprint TEXT NOT NULL
+);
+
+-- Every ancestor of a category has a row, up to but not including its language's root (World/Japanese).
+CREATE TABLE categories (
+    id          INTEGER PRIMARY KEY,
+    lang        TEXT NOT NULL CHECK (lang IN ('ja', 'en')),
+    path        TEXT NOT NULL,  -- as in the source, steps joined by /
+    name        TEXT NOT NULL,  -- the last step, with spaces for underscores
+    parent_id   INTEGER REFERENCES categories (id) ON DELETE CASCADE,
+    external_id TEXT,           -- the source's own id
+    description TEXT NOT NULL DEFAULT '',
+    UNIQUE (lang, path)
+);
+CREATE INDEX categories_parent ON categories (parent_id);
+
+-- One listing. A URL that is listed in two categories has two rows.
+CREATE TABLE documents (
+    id          INTEGER PRIMARY KEY,
+    category_id INTEGER NOT NULL REFERENCES categories (id) ON DELETE CASCADE,
+    source_id   INTEGER NOT NULL REFERENCES sources (id) ON DELETE CASCADE,
+    url         TEXT NOT NULL,  -- a stable made-up name where the source gives no URL
+    title       TEXT NOT NULL,
+    text        TEXT NOT NULL
+);
+CREATE INDEX documents_category ON documents (category_id);
+
+-- Fetched sites, keyed by URL so that they outlive a recrawl.
+CREATE TABLE pages (
+    url        TEXT PRIMARY KEY,
+    text       TEXT,  -- NULL where the page failed or was left out
+    failure    TEXT,
+    fetched_at TEXT NOT NULL
+);
+
+-- Links that the directory's editors made. The target may be missing from `categories`.
+CREATE TABLE editor_links (
+    source_id INTEGER NOT NULL REFERENCES sources (id) ON DELETE CASCADE,
+    kind      TEXT NOT NULL CHECK (kind IN ('altlang', 'symbolic')),
+    path      TEXT NOT NULL,  -- for altlang, the Japanese category
+    target    TEXT NOT NULL,  -- for altlang, the English category
+    PRIMARY KEY (source_id, kind, path, target)
+) WITHOUT ROWID;

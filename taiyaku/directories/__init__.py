@@ -1,0 +1,1 @@
+"""Sources, the category tree, and the matching of categories and documents."""

@@ -1,0 +1,1 @@
+"""Dictionaries, Japanese and English analysis, senses, case frames and terms."""

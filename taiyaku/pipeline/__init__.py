@@ -1,0 +1,1 @@
+"""The stages and batch jobs: the only place where the other packages meet."""
