@@ -1,0 +1,20 @@
+"""What every dictionary reader yields."""
+
+from typing import Literal, NamedTuple
+
+Origin = Literal["glossary", "dictionary", "name", "mined"]
+
+
+class Sense(NamedTuple):
+    glosses: tuple[str, ...]  # as written, with notes such as "(e.g. a door)" but without tags
+    tags: tuple[str, ...] = ()  # EDICT codes: parts of speech (n, v5r), usage (uk, arch), field (comp), name type (s)
+
+
+class Entry(NamedTuple):
+    """One spelling with one reading. An entry with several of either is yielded once for each valid pair."""
+
+    word: str
+    reading: str  # the word itself where it is written in kana; empty where unknown
+    senses: tuple[Sense, ...]
+    common: bool = False  # EDICT's (P)
+    origin: Origin = "dictionary"
