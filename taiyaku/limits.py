@@ -1,0 +1,15 @@
+"""Every limit on input, in one place. docs/sources.md lists them."""
+
+MB = 1 << 20
+
+# Files
+MAX_EXPANSION = 200  # unpacked bytes for each packed byte; real dumps reach about 10
+EXPANSION_ALLOWANCE = 64 * MB  # what any file may unpack to, whatever its ratio
+MAX_LINE_BYTES = 64 * MB
+MAX_FIELD_CHARS = 10_000_000
+MAX_HEADER_LINE = 50  # a table's header is looked for this far down
+MAX_REREAD_LINES = 5_000_000  # lines read again after quotes that were never closed
+
+# Categories
+MAX_PATH_STEPS = 64  # Curlie reaches about 15
+MAX_PATH_CHARS = 4096
