@@ -1,18 +1,59 @@
 """A reviewer's decisions: the one thing in the database that cannot be recomputed."""
 
 import sqlite3
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from taiyaku.db.connection import transaction
+from taiyaku.lexicon.spelling import english_key, japanese_key, normalise
+
+KINDS = ("term", "category", "document")
+VERDICTS = ("accepted", "rejected", "cleared")
+RELATIONS = ("exact", "broader", "narrower")
+
+_ONE = "kind = :kind AND ja_key = :ja_key AND en_key = :en_key"
+_SAVE = """
+INSERT OR REPLACE INTO decisions VALUES (
+    :kind, :ja, :en, :ja_key, :en_key, :verdict, :relation,
+    CASE :kind WHEN 'term' THEN (
+        SELECT category FROM lexicon WHERE ja_key = :ja_key AND category IS NOT NULL
+        ORDER BY en_key <> :en_key, rank LIMIT 1
+    ) END,
+    strftime('%Y-%m-%dT%H:%M:%SZ')
+)
+"""
 
 
 class Decision(NamedTuple):
     kind: str  # term, category or document
     ja: str  # a term, a category path or a URL
     en: str
-    verdict: str  # accepted or rejected
+    verdict: str  # accepted or rejected; "cleared" withdraws a decision, and is never stored
     relation: str | None = None  # of an accepted category link
+
+    def subject(self) -> tuple[str, str]:
+        """What the decision is about: a decision on a term holds for all its spellings."""
+        if self.kind == "term":
+            return japanese_key(normalise(self.ja)), english_key(normalise(self.en))
+        return self.ja, self.en
 
 
 def read(db: sqlite3.Connection, kind: str) -> list[Decision]:
     """Every decision of one kind, in a fixed order."""
     rows = db.execute("SELECT kind, ja, en, verdict, relation FROM decisions WHERE kind = ? ORDER BY ja, en", [kind])
     return [Decision(*row) for row in rows]
+
+
+def record(db: sqlite3.Connection, decisions: Iterable[Decision]) -> list[Decision]:
+    """Store all of `decisions` or none. Returns those that would put things back as they were."""
+    undo = []
+    with transaction(db):
+        for decision in decisions:
+            ja_key, en_key = decision.subject()
+            values = decision._asdict() | {"ja_key": ja_key, "en_key": en_key}
+            row = db.execute(f"SELECT kind, ja, en, verdict, relation FROM decisions WHERE {_ONE}", values).fetchone()
+            before = Decision(*row) if row else decision._replace(verdict="cleared")
+            if before != decision:
+                db.execute(f"DELETE FROM decisions WHERE {_ONE}" if decision.verdict == "cleared" else _SAVE, values)
+                undo.append(before)
+    return undo[::-1]
