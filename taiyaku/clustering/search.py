@@ -1,0 +1,129 @@
+"""The nearest rows of one sparse matrix to each row of another, at a bounded cost per query."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from taiyaku.parallel import spread
+
+QUERIES_PER_TASK = 2000
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # a CSR matrix's indptr, indices and data
+
+
+def nearest(
+    queries: sparse.spmatrix, targets: sparse.spmatrix, k: int, budget: int = 20_000
+) -> tuple[np.ndarray, np.ndarray]:
+    """Indices and scores, each (queries, k), of the highest positive dot products, best first; -1 and 0 pad.
+
+    A query reads at most about `budget` entries of the inverted index: all of its rare features' entries, and the
+    heaviest of its common ones'. Within the budget the result is exact. Past it, the best 3k found are scored exactly.
+    """
+    queries = sparse.csr_matrix(queries)
+    index = _rows(sparse.csr_matrix(targets.T))
+    _sort_by_weight(*index)
+    shared = (index, _rows(sparse.csr_matrix(targets)), k, budget)
+    indices, scores = np.full((queries.shape[0], k), -1, np.int32), np.zeros((queries.shape[0], k), np.float32)
+    starts = range(0, queries.shape[0], QUERIES_PER_TASK)
+    tasks = (_rows(queries[start : start + QUERIES_PER_TASK]) for start in starts)
+    for start, found in zip(starts, spread(_search_block, shared, tasks, threads=True), strict=True):
+        indices[start : start + QUERIES_PER_TASK], scores[start : start + QUERIES_PER_TASK] = found
+    return indices, scores
+
+
+def as_matrix(indices: np.ndarray, scores: np.ndarray, columns: int) -> sparse.csr_matrix:
+    """What `nearest` returned, as a matrix of queries by targets."""
+    found = indices >= 0
+    return sparse.csr_matrix(
+        (scores[found], indices[found], np.append(0, np.cumsum(found.sum(1)))), (len(indices), columns)
+    )
+
+
+def _rows(matrix: sparse.csr_matrix) -> Rows:
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+
+
+def _search_block(shared: tuple[Rows, Rows, int, int], queries: Rows) -> tuple[np.ndarray, np.ndarray]:
+    return _search(queries, *shared)
+
+
+@njit(cache=True, nogil=True)
+def _sort_by_weight(starts: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> None:
+    for feature in range(len(starts) - 1):
+        start, end = starts[feature], starts[feature + 1]
+        if end - start > 1:
+            order = np.argsort(-weights[start:end], kind="mergesort")
+            old_rows, old_weights = rows[start:end].copy(), weights[start:end].copy()
+            for i in range(end - start):
+                rows[start + i], weights[start + i] = old_rows[order[i]], old_weights[order[i]]
+
+
+@njit(cache=True, nogil=True)
+def _offer(rows: np.ndarray, scores: np.ndarray, row: int, score: float) -> None:
+    """Insert into a list that is sorted by falling score, whose last item the score beats."""
+    place = len(rows) - 1
+    while place > 0 and scores[place - 1] < score:
+        rows[place], scores[place] = rows[place - 1], scores[place - 1]
+        place -= 1
+    rows[place], scores[place] = row, score
+
+
+@njit(cache=True, nogil=True)
+def _depth(features: np.ndarray, starts: np.ndarray, budget: int) -> int:
+    """How far to read each feature's entries for the total to meet the budget; -1 if all of them fit."""
+    depth = budget // max(len(features), 1) + 1
+    for _ in range(4):
+        spent = cut = 0
+        for feature in features:
+            length = starts[feature + 1] - starts[feature]
+            if length > depth:
+                cut += 1
+            else:
+                spent += length
+        if cut == 0:
+            return -1
+        depth = max(depth, (budget - spent) // cut)
+    return depth
+
+
+@njit(cache=True, nogil=True)
+def _search(queries: Rows, index: Rows, targets: Rows, k: int, budget: int) -> tuple[np.ndarray, np.ndarray]:
+    query_starts, query_features, query_weights = queries
+    starts, rows, weights = index
+    target_starts, target_features, target_weights = targets
+    count = len(query_starts) - 1
+    best, best_scores = np.full((count, k), -1, np.int32), np.zeros((count, k), np.float32)
+    sums, touched = np.zeros(len(target_starts), np.float32), np.zeros(len(target_starts), np.int32)
+    seen = np.zeros(len(target_starts), np.bool_)
+    dense = np.zeros(len(starts), np.float32)
+    short, short_scores = np.zeros(3 * k, np.int32), np.zeros(3 * k, np.float32)
+    for query in range(count):
+        first, last = query_starts[query], query_starts[query + 1]
+        depth = _depth(query_features[first:last], starts, budget)
+        found = 0
+        for at in range(first, last):
+            feature, weight = query_features[at], query_weights[at]
+            dense[feature] += weight
+            end = starts[feature + 1] if depth < 0 else min(starts[feature + 1], starts[feature] + depth)
+            for entry in range(starts[feature], end):
+                row = rows[entry]
+                touched[found] = row
+                found += not seen[row]
+                seen[row] = True
+                sums[row] += weight * weights[entry]
+        short[:] = -1
+        short_scores[:] = 0
+        kept, kept_scores = (best[query], best_scores[query]) if depth < 0 else (short, short_scores)
+        for row in touched[:found]:
+            if sums[row] > kept_scores[-1]:
+                _offer(kept, kept_scores, row, sums[row])
+            sums[row], seen[row] = 0, False
+        for row in short:
+            if row >= 0:
+                score = np.float32(0)
+                for entry in range(target_starts[row], target_starts[row + 1]):
+                    score += dense[target_features[entry]] * target_weights[entry]
+                if score > best_scores[query, -1]:
+                    _offer(best[query], best_scores[query], row, score)
+        for at in range(first, last):
+            dense[query_features[at]] = 0
+    return best, best_scores

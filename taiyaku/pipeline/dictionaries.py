@@ -1,0 +1,63 @@
+"""The dictionary that the settings ask for, compiled once and cached."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from taiyaku.db import jamdict
+from taiyaku.lexicon.compiling import FORMAT, compile_dictionary
+from taiyaku.lexicon.dictionary import Dictionary
+from taiyaku.lexicon.dictionary_files import read_dictionary
+from taiyaku.lexicon.entries import Entry
+from taiyaku.pipeline.settings import Settings
+from taiyaku.progress import log, track
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"))
+
+
+def load_dictionary(settings: Settings) -> Dictionary:
+    """The dictionaries with the glossaries in front. Mined and reviewed pairs are the caller's to add."""
+    folder = cache_folder() / "dictionaries" / _content_key(settings.dictionaries)
+    if not folder.exists():
+        _compile(settings.dictionaries, folder)
+    if not settings.glossaries:
+        return Dictionary(folder)
+    from taiyaku.lexicon.dictionary_files import read_glossary
+
+    return Dictionary(folder).adding(entry for path in settings.glossaries for entry in read_glossary(path))
+
+
+def _content_key(paths: tuple[Path, ...]) -> str:
+    digest = hashlib.sha256(f"{FORMAT} {0 if paths else jamdict.PATH.stat().st_size}".encode())
+    for path in paths:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:20]
+
+
+def _entries(paths: tuple[Path, ...]) -> Iterator[Entry]:
+    if not paths:
+        yield from jamdict.builtin_entries()
+    for path in paths:
+        yield from read_dictionary(path)
+
+
+def _compile(paths: tuple[Path, ...], folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if folder.exists():
+            return
+        log.info("Compiling the dictionary; this happens once.")
+        # The folder appears whole or not at all.
+        draft = folder.with_suffix(".draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        compile_dictionary(track(_entries(paths), "dictionary", unit="entries"), draft)
+        draft.rename(folder)

@@ -1,0 +1,12 @@
+"""What a stage hands back."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Outcome:
+    save: Callable[[sqlite3.Connection], None]  # replaces the stage's tables; called inside one transaction
+    summary: dict[str, object]
+    notes: list[str] = field(default_factory=list)
