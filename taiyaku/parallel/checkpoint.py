@@ -1,0 +1,109 @@
+"""Keeping a long job's finished tasks on disk, so that the same command goes on where a killed one stopped."""
+
+import hashlib
+import os
+import pickle
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from taiyaku import __version__
+from taiyaku.parallel.schedule import R, S, T, is_worker, spread
+from taiyaku.progress import log
+
+SECONDS_BETWEEN_SAVES = 10.0
+DAYS_KEPT = 30
+SUFFIX = ".taiyaku-checkpoint"
+
+
+@dataclass
+class Store:
+    folder: Path
+    interval: float
+    due: float
+    files: list[Path] = field(default_factory=list)
+
+    def path(self, key: str, start: int) -> Path:
+        return self.folder / f"{key}-{start}{SUFFIX}"
+
+    def load(self, key: str, start: int) -> list[Any]:
+        try:
+            results = pickle.loads(self.path(key, start).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return []
+        self.files.append(self.path(key, start))
+        return [pickle.loads(result) for result in results]
+
+    def save(self, key: str, start: int, results: list[bytes]) -> None:
+        partial = self.path(f"{key}-{os.getpid()}-partial", start)
+        self.files += [partial, self.path(key, start)]
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            partial.write_bytes(pickle.dumps(results))
+            partial.replace(self.path(key, start))
+            self.due = time.monotonic() + self.interval
+        except OSError as error:
+            log.warning("Going on without checkpoints: %s: %s", self.folder, error.strerror)
+            self.due = float("inf")
+
+
+_store: ContextVar[Store | None] = ContextVar("store", default=None)
+
+
+@contextmanager
+def checkpoints(folder: Path | None = None, interval: float = SECONDS_BETWEEN_SAVES) -> Iterator[None]:
+    """Inside this block `resumable` saves its results, in the user's cache by default. Success removes them."""
+    if folder is None:
+        import platformdirs
+
+        folder = platformdirs.user_cache_path("taiyaku") / "checkpoints"
+    store = Store(folder, interval, time.monotonic() + interval)
+    token = _store.set(store)
+    try:
+        yield
+    finally:
+        _store.reset(token)
+    with suppress(OSError):
+        for path in store.files:
+            path.unlink(missing_ok=True)
+        for path in folder.glob(f"*{SUFFIX}"):
+            if path.stat().st_mtime < time.time() - DAYS_KEPT * 86400:
+                path.unlink()
+
+
+def resumable(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, threads: bool = False) -> Iterator[R]:
+    """`spread`, but inside `checkpoints` it skips the tasks that a killed run with the same arguments finished."""
+    store = _store.get()
+    if store is None or is_worker():
+        yield from spread(work, shared, tasks, threads=threads)
+        return
+    key = cache(lambda: _fingerprint((__version__, work, shared, tasks)))
+    done = 0
+    if any(store.folder.glob(f"*{SUFFIX}")):
+        while saved := store.load(key(), done):
+            yield from saved
+            done += len(saved)
+    if done:
+        log.info("Resuming from a checkpoint: %d of %d tasks are done", done, len(tasks))
+    unsaved: list[bytes] = []
+    for result in spread(work, shared, tasks[done:], threads=threads):
+        if store.due < float("inf"):
+            unsaved.append(pickle.dumps(result))  # now, since the caller may change it
+        if time.monotonic() >= store.due:
+            store.save(key(), done, unsaved)
+            done, unsaved = done + len(unsaved), []
+        yield result
+
+
+def _fingerprint(arguments: object) -> str:
+    digest = hashlib.sha256()
+    pickler = pickle.Pickler(SimpleNamespace(write=digest.update), protocol=4)
+    pickler.fast = True  # equal values then give equal bytes, whether or not they are one object
+    pickler.dump(arguments)
+    return digest.hexdigest()[:32]
