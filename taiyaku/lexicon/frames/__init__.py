@@ -1,0 +1,1 @@
+"""What verbs take: Japanese case frames and English subcategorisation frames."""
