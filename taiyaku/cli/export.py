@@ -1,0 +1,59 @@
+"""`taiyaku export`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from taiyaku.cli.options import db_option
+from taiyaku.db.exports import EXPORTS, Selection
+from taiyaku.progress import log
+
+FORMAT_NAMES = ["tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom", "skos", "alignment", "tmx"]
+
+
+@click.command()
+@click.argument("what", type=click.Choice(list(EXPORTS)), metavar="WHAT")
+@db_option
+@click.option("--all", is_flag=True, help="The best few candidates of every item.")
+@click.option("--best", is_flag=True, help="The best candidate of every item, with the doubtful ones marked.")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="In place of the usual 0.9.")
+@click.option("--category", metavar="PATH", help="Only this category, of either language, and those below it.")
+@click.option("--new", is_flag=True, help="Only term pairs that the dictionary lacks.")
+@click.option("--lang", type=click.Choice(["ja", "en"]), help="The side, for translations (default: ja) and unmatched.")
+@click.option("--format", "format_name", type=click.Choice(FORMAT_NAMES), help="Default: by the file's name, or tsv.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
+@click.option("--ja-base", metavar="IRI", help="What stands before a Japanese category's id in sssom, skos, alignment.")
+@click.option("--en-base", metavar="IRI", help="The same for English categories.")
+def export(
+    what: str,
+    db: Path,
+    format_name: str | None,
+    output: Path | None,
+    ja_base: str | None,
+    en_base: str | None,
+    **choices: Any,
+) -> None:
+    """Write results as a table, a termbase or a mapping.
+
+    WHAT is terms, categories, unmatched, documents, sentences, translations or decisions. An export holds what a
+    reviewer accepted and what has a confidence of 0.9 or more, and never what a reviewer rejected.
+
+    \b
+    Examples:
+        taiyaku export terms --category 地球科学 -o geology.tbx
+        taiyaku export categories --best -o links.xlsx
+    """
+    from taiyaku.db.connection import connect
+    from taiyaku.pipeline import export as writing
+
+    bases = {"ja": ja_base or writing.DEFAULT_BASES["ja"], "en": en_base or writing.DEFAULT_BASES["en"]}
+    target = sys.stdout.buffer if output in (None, Path("-")) else output
+    selection = Selection(**choices)
+    with connect(db) as connection:
+        count = writing.export(connection, what, target, selection, format_name, bases)
+    if isinstance(target, Path):
+        log.info("Wrote %s rows to %s.", f"{count:,}", target)
+    if not count and what in ("terms", "categories", "documents", "sentences") and not selection.all:
+        log.info("No row was confident enough; --all gives the doubtful ones too.")
