@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 CASES = ("が", "を", "に", "で", "と", "から", "へ", "より")
+WH_WORDS = {"how", "if", "what", "when", "where", "whether", "which", "who", "why"}
 KINDS = ("frame", "slot", "head")
 
 

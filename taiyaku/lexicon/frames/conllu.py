@@ -32,6 +32,6 @@ def read_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
             words.append(Word(len(words) + 1, form, form if lemma in ("_", "") else lemma, pos, int(head), relation))
 
 
-def looks_like_conllu(lines: Iterable[str]) -> bool:
+def is_conllu(lines: Iterable[str]) -> bool:
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     return first.startswith(("1\t", "1-")) and first.count("\t") == COLUMNS - 1

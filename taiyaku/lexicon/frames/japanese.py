@@ -18,6 +18,7 @@ from taiyaku.lexicon.frames.clause import CASES, Clause, japanese_clause
 (
     NOMINAL,
     VERBAL_NOUN,
+    PREFIX,
     SUFFIX,
     VERB,
     SUPPORT,
@@ -38,7 +39,7 @@ from taiyaku.lexicon.frames.clause import CASES, Clause, japanese_clause
     AFTER_TO,
     AFTER_WO,
     FINITE,
-) = (1 << bit for bit in range(22))
+) = (1 << bit for bit in range(23))
 GA, WO, NI, DE, TO = range(5)
 
 # Passive, causative, potential and desiderative forms change a verb's cases; so do てある and てもらう.
@@ -109,10 +110,11 @@ def _role(surface: str, lemma: str, standard: str, pos: int) -> int:
     holds = {
         NOMINAL: pos in _NOMINAL,
         VERBAL_NOUN: pos == Pos.VERBAL_NOUN,
+        PREFIX: pos == Pos.PREFIX and standard != "御",
         SUFFIX: pos == Pos.SUFFIX,
         VERB: verb,
         SUPPORT: pos == Pos.LIGHT_VERB or standard in _AFTER_TE,
-        SURU: verb and standard in ("為る", "出来る", "致す"),
+        SURU: verb and standard in ("為る", "出来る", "致す", "下さる", "為さる"),
         AUXILIARY: pos == Pos.AUXILIARY,
         TE: pos == Pos.FUNCTION and surface in ("て", "で"),
         VOICE: standard in _VOICE or standard == "出来る",
@@ -165,12 +167,14 @@ def _scan(roles: np.ndarray, cases: np.ndarray, sentence_starts: np.ndarray, row
                 at += 1
                 continue
             start, end = at, at + 1
-            if with_suru and role[at] & SUFFIX and at > 0 and role[at - 1] & NOMINAL:  # 暗号化する
+            joined = at > 0 and (role[at - 1] & PREFIX or (role[at] & SUFFIX and role[at - 1] & NOMINAL))
+            if joined and not role[at] & VERB:  # 再開発する, 暗号化する
                 start -= 1
             while end < len(role) and role[end - 1] & CONTINUES and role[end] & VERB and not role[end] & SURU:
                 end += 1
             at, active = _skip_auxiliaries(role, end)
-            # The である of a copula is no verb, but by now nothing waits for it.
+            # ことができる only makes the verb before it potential.
+            active = active and not (role[start] & SURU and role[start] & VOICE)
             for slot in range(len(CASES)):
                 if active and waiting[slot, 2]:
                     rows[found, 0], rows[found, 1], rows[found, 5] = first + start, first + end, slot

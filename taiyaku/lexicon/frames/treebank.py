@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from taiyaku.lexicon.frames.clause import CASES, Clause, japanese_clause
+from taiyaku.lexicon.frames.clause import CASES, WH_WORDS, Clause, japanese_clause
 from taiyaku.lexicon.spelling import normalise
 
 _VOICE = {"れる", "られる", "せる", "させる", "しめる", "たい", "できる", "出来る", "易い", "やすい", "難い", "にくい"}
 _VOICE_AFTER_TE = {"ある", "有る", "もらう", "貰う", "いただく", "頂く", "ほしい", "欲しい"}
-_WH_WORDS = {"how", "if", "what", "when", "where", "whether", "which", "who", "why"}
 
 
 class Word(NamedTuple):
@@ -89,7 +88,7 @@ def _english_slot(tree: Tree, word: Word) -> str | None:
         return "inf"
     if word.relation == "ccomp":
         openers = tree.children(word, "mark", "advmod", "obj", "nsubj")
-        return "wh" if any(opener.form.lower() in _WH_WORDS for opener in [word, *openers[:1]]) else "that"
+        return "wh" if any(opener.form.lower() in WH_WORDS for opener in [word, *openers[:1]]) else "that"
     if word.pos == "VERB":
         return "ing" if word.form.lower().endswith("ing") else "vp"
     return "adj" if word.pos == "ADJ" else "np"
