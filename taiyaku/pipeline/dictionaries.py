@@ -1,25 +1,20 @@
 """The dictionary that the settings ask for, compiled once and cached."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from taiyaku.db import jamdict
+from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.compiling import FORMAT, compile_dictionary
 from taiyaku.lexicon.dictionary import Dictionary
-from taiyaku.lexicon.dictionary_files import read_dictionary
+from taiyaku.lexicon.dictionary_files import read_dictionary, read_glossary
 from taiyaku.lexicon.entries import Entry
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log, track
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"))
 
 
 def load_dictionary(settings: Settings) -> Dictionary:
@@ -27,10 +22,6 @@ def load_dictionary(settings: Settings) -> Dictionary:
     folder = cache_folder() / "dictionaries" / _content_key(settings.dictionaries)
     if not folder.exists():
         _compile(settings.dictionaries, folder)
-    if not settings.glossaries:
-        return Dictionary(folder)
-    from taiyaku.lexicon.dictionary_files import read_glossary
-
     return Dictionary(folder).adding(entry for path in settings.glossaries for entry in read_glossary(path))
 
 

@@ -4,6 +4,7 @@ CREATE TABLE runs (
     version     TEXT NOT NULL,
     settings    TEXT NOT NULL,  -- JSON, with the seed
     fingerprint TEXT NOT NULL,  -- of the version, the settings and every input
+    basis       TEXT NOT NULL,  -- the fingerprint of the result before it, on which it was built
     finished_at TEXT NOT NULL,
     seconds     REAL NOT NULL,
     summary     TEXT NOT NULL   -- JSON

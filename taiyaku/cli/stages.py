@@ -1,0 +1,188 @@
+"""The commands that fill a database, and the one that says how far they have come."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from taiyaku.cli.crawl_options import crawl_options
+from taiyaku.cli.options import EXISTING_FILE, db_option, seed_option
+from taiyaku.pipeline.settings import SENSE_METHODS, Settings
+from taiyaku.progress import log
+
+if TYPE_CHECKING:
+    from taiyaku.pipeline.crawl import CrawlOptions
+
+MOST_ROUNDS = 20
+
+
+def _files_option(flag: str, name: str, help: str) -> Callable:
+    return click.option(flag, name, type=EXISTING_FILE, multiple=True, help=f"{help} May be repeated.")
+
+
+_OPTIONS = {
+    "dictionaries": _files_option(
+        "--dictionary", "dictionaries", "An EDICT or JMdict file to use in place of the built-in dictionaries."
+    ),
+    "glossaries": _files_option(
+        "--glossary", "glossaries", "A table or TBX file of terms that win over the dictionary."
+    ),
+    "senses": click.option(
+        "--senses",
+        type=click.Choice(SENSE_METHODS),
+        default=Settings.senses,
+        show_default=True,
+        help="How senses are chosen.",
+    ),
+    "anchors": _files_option(
+        "--anchors", "anchors", "A table of your own category links: ja, en, and optionally relation."
+    ),
+    "encoder": click.option(
+        "--encoder", metavar="MODEL", help="A multilingual sentence encoder (hub name or folder) to add as evidence."
+    ),
+    "without": click.option("--without", metavar="EVIDENCE", multiple=True, help="Switch off one kind of evidence."),
+    "prune": click.option("--prune", is_flag=True, help="Prune as for a large directory, whatever the size."),
+    "rounds": click.option(
+        "--rounds",
+        type=click.IntRange(1, MOST_ROUNDS),
+        default=Settings.rounds,
+        show_default=True,
+        help="Passes; each later one translates with the confident pairs of the one before.",
+    ),
+    "seed": seed_option,
+}
+
+
+def _settings_options(*names: str) -> Callable:
+    def decorate(command: Callable) -> Callable:
+        for name in reversed(names):
+            command = _OPTIONS[name](command)
+        return db_option(command)
+
+    return decorate
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in values.items() if source(name) != ParameterSource.DEFAULT}
+
+
+@click.command()
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@_settings_options(*_OPTIONS)
+@crawl_options
+def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **values: Any) -> None:
+    """Crawl, translate, align and extract, skipping what is current.
+
+    With no SOURCE it brings the database up to date, with the settings of the last run but for those that you give.
+
+    \b
+    Example:
+        taiyaku run curlie-rdf-all.tar.gz --glossary house-terms.csv
+    """
+    from taiyaku.db.connection import connect
+    from taiyaku.pipeline import plan
+    from taiyaku.pipeline import run as running
+
+    if sources:
+        settings = Settings(**values)
+    else:
+        with connect(db) as connection:
+            settings = plan.last_settings(connection, **_given(values))
+    if not running.run(db, sources, settings, crawl_settings):
+        log.info("Every stage is current.")
+
+
+@click.command()
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@db_option
+@crawl_options
+def crawl(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions") -> None:
+    """Read categories and documents from dumps, tables, folders or pages.
+
+    \b
+    Example:
+        taiyaku crawl curlie-rdf-all.tar.gz
+    """
+    from taiyaku.pipeline import run as running
+
+    running.crawl(db, sources, crawl_settings)
+
+
+def _run_stage(stage: str, db: Path, values: dict[str, Any]) -> None:
+    from taiyaku.pipeline.run import run_stage
+
+    run_stage(db, stage, **_given(values))
+
+
+@click.command()
+@_settings_options("dictionaries", "glossaries", "senses", "seed")
+def translate(db: Path, **values: Any) -> None:
+    """Find words, and choose a translation for each occurrence.
+
+    Options that you leave out keep their values from the last run.
+
+    \b
+    Example:
+        taiyaku translate --dictionary edict2.gz --dictionary enamdict.gz
+    """
+    _run_stage("translate", db, values)
+
+
+@click.command()
+@_settings_options("anchors", "encoder", "without", "prune", "seed")
+def align(db: Path, **values: Any) -> None:
+    """Link categories, and pair documents.
+
+    Options that you leave out keep their values from the last run.
+
+    \b
+    Example:
+        taiyaku align --anchors known-links.csv
+    """
+    _run_stage("align", db, values)
+
+
+@click.command()
+@_settings_options("encoder", "without", "prune", "seed")
+def extract(db: Path, **values: Any) -> None:
+    """Rank translation pairs from the paired documents.
+
+    Options that you leave out keep their values from the last run.
+
+    \b
+    Example:
+        taiyaku extract --encoder sentence-transformers/LaBSE
+    """
+    _run_stage("extract", db, values)
+
+
+@click.command()
+@db_option
+@click.option("--json", "as_json", is_flag=True, help="Print each stage's whole record as JSON.")
+def status(db: Path, as_json: bool) -> None:
+    """Show which stages are current, and what each found.
+
+    \b
+    Example:
+        taiyaku status --db shop.db
+    """
+    from taiyaku.db.connection import connect
+    from taiyaku.pipeline.plan import stage_states
+
+    with connect(db) as connection:
+        states = stage_states(connection)
+    if as_json:
+        records = [
+            (record._asdict() if record else {"stage": stage}) | {"state": state} for stage, state, record in states
+        ]
+        click.echo(json.dumps(records, ensure_ascii=False, indent=2))
+        return
+    for stage, state, record in states:
+        details = f"{record.finished_at}  {record.describe()}" if record else ""
+        click.echo(f"{stage:10} {state:8} {details}".rstrip())
+    if any(state != "current" for _, state, _ in states):
+        log.info("`taiyaku run` brings it up to date.")

@@ -1,0 +1,30 @@
+"""Reading one language's categories and documents, in the order that every stage's arrays use."""
+
+import sqlite3
+from collections.abc import Iterator
+
+_CATEGORIES = "FROM categories WHERE lang = ? ORDER BY path"
+# Documents follow their categories, and their order does not depend on when they were crawled.
+_DOCUMENTS = """FROM categories CROSS JOIN documents ON documents.category_id = categories.id {}
+    WHERE lang = ? ORDER BY path, documents.url, documents.id"""
+
+
+def categories(db: sqlite3.Connection, lang: str) -> list[tuple[int, str, str, int]]:
+    """Id, path, name, and parent id or 0."""
+    return db.execute(f"SELECT id, path, name, coalesce(parent_id, 0) {_CATEGORIES}", (lang,)).fetchall()
+
+
+def document_places(db: sqlite3.Connection, lang: str) -> Iterator[tuple[int, int]]:
+    """Id and category id."""
+    return db.execute(f"SELECT documents.id, category_id {_DOCUMENTS.format('')}", (lang,))
+
+
+def document_urls(db: sqlite3.Connection, lang: str) -> list[str]:
+    return [url for (url,) in db.execute(f"SELECT url {_DOCUMENTS.format('')}", (lang,))]
+
+
+def texts(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
+    """Title and body of every category, then of every document."""
+    yield from db.execute(f"SELECT name, description {_CATEGORIES}", (lang,))
+    documents = _DOCUMENTS.format("LEFT JOIN pages USING (url)")
+    yield from db.execute(f"SELECT title, documents.text || coalesce(char(10) || pages.text, '') {documents}", (lang,))

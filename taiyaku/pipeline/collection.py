@@ -1,0 +1,43 @@
+"""One language's side of the collection, loaded from the database as it is needed."""
+
+import sqlite3
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from taiyaku.db import texts
+from taiyaku.db.arrays import load_record
+from taiyaku.directories.tree import Tree, build_tree
+from taiyaku.lexicon.corpus import Corpus
+from taiyaku.lexicon.translation import Translation
+
+
+@dataclass
+class Side:
+    """`del side.corpus` frees a part that is no longer needed."""
+
+    db: sqlite3.Connection
+    lang: str
+
+    @cached_property
+    def tree(self) -> Tree:
+        places = np.fromiter(texts.document_places(self.db, self.lang), np.dtype((np.int64, 2)))
+        return build_tree(texts.categories(self.db, self.lang), places)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return load_record(self.db, f"{self.lang}.corpus", Corpus)
+
+    @cached_property
+    def translation(self) -> Translation:
+        return load_record(self.db, f"{self.lang}.translation", Translation)
+
+
+def load_side(db: sqlite3.Connection, lang: str) -> Side:
+    return Side(db, lang)
+
+
+def load_urls(db: sqlite3.Connection, lang: str) -> list[str]:
+    """In the order of the tree's documents."""
+    return texts.document_urls(db, lang)

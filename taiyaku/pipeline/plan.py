@@ -1,0 +1,113 @@
+"""Which stages are current. Light, so that `status` and a `run` with nothing to do answer at once."""
+
+import hashlib
+import json
+import sqlite3
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from taiyaku import __version__
+from taiyaku.db import decisions, runs
+from taiyaku.pipeline.settings import Settings
+
+STAGES = ("crawl", "translate", "align", "extract")
+# What each stage depends on, besides the stages before it.
+SETTINGS_OF = {
+    "translate": ("dictionaries", "glossaries", "senses", "seed"),
+    "align": ("anchors", "encoder", "without", "prune", "seed"),
+    "extract": ("encoder", "without", "prune", "seed", "rounds"),
+}
+_DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term",)}
+_FILES = ("dictionaries", "glossaries", "anchors")
+
+
+class Step(NamedTuple):
+    stage: str
+    round: int
+    fingerprint: str
+    basis: str
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=_describe_file).encode()).hexdigest()[:16]
+
+
+def _describe_file(path: Path) -> tuple[str, int, int] | None:
+    return (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
+
+
+def collection_fingerprint(db: sqlite3.Connection) -> str:
+    # The live state shows a crawl that was cut off; the record tells apart a return to an earlier state.
+    crawled = runs.read(db).get("crawl")
+    return digest(crawled and crawled.fingerprint, runs.collection_state(db))
+
+
+def make_step(
+    db: sqlite3.Connection, stage: str, settings: Settings, basis: str, number: int = 1, fed: str = ""
+) -> Step:
+    """`fed` is the fingerprint of the earlier round's pairs."""
+    own = {name: getattr(settings, name) for name in SETTINGS_OF[stage] if name != "rounds"}
+    decided = [decisions.read(db, kind) for kind in _DECISIONS_OF[stage]]
+    return Step(stage, number, digest(__version__, stage, own, decided, basis, fed), basis)
+
+
+def plan_rounds(db: sqlite3.Connection, settings: Settings) -> list[list[Step]]:
+    rounds: list[list[Step]] = []
+    collection = collection_fingerprint(db)
+    for number in range(1, settings.rounds + 1):
+        steps = [make_step(db, "translate", settings, collection, number, rounds[-1][-1].fingerprint if rounds else "")]
+        for stage in STAGES[2:]:
+            steps.append(make_step(db, stage, settings, steps[-1].fingerprint, number))
+        rounds.append(steps)
+    return rounds
+
+
+def steps_left(db: sqlite3.Connection, settings: Settings) -> list[Step]:
+    """What a run has to do, going on from the latest step whose result is stored."""
+    stored = {run.fingerprint for run in runs.read(db).values()}
+    left: list[Step] = []
+    for steps in reversed(plan_rounds(db, settings)):
+        done = next((place for place, step in enumerate(steps) if step.fingerprint not in stored), len(steps))
+        left = steps[done:] + left
+        if done:
+            break
+    return left
+
+
+def first_missing(db: sqlite3.Connection, stage: str) -> str | None:
+    """The earliest stage before this one that has no result for the present collection."""
+    if not runs.collection_state(db):
+        return "crawl"
+    done, basis = runs.read(db), collection_fingerprint(db)
+    for earlier in STAGES[1 : STAGES.index(stage)]:
+        if earlier not in done or done[earlier].basis != basis:
+            return earlier
+        basis = done[earlier].fingerprint
+    return None
+
+
+def stored_form(settings: Settings, stage: str) -> dict[str, Any]:
+    values = asdict(settings) | {name: [str(path.resolve()) for path in getattr(settings, name)] for name in _FILES}
+    return {name: values[name] for name in SETTINGS_OF[stage]}
+
+
+def last_settings(db: sqlite3.Connection, **changes: Any) -> Settings:
+    """The settings of the stored results, with `changes`."""
+    values: dict[str, Any] = {}
+    for run in sorted(runs.read(db).values(), key=lambda run: (run.finished_at, STAGES.index(run.stage))):
+        values |= {name: run.settings[name] for name in SETTINGS_OF.get(run.stage, ())}
+    for name, value in values.items():
+        if isinstance(value, list):
+            values[name] = tuple(map(Path, value) if name in _FILES else value)
+    return replace(Settings(**values), **changes)
+
+
+def stage_states(db: sqlite3.Connection) -> list[tuple[str, str, runs.Run | None]]:
+    """Each stage, whether it is current, stale or not run, and its record."""
+    done = runs.read(db)
+    stale = {step.stage for step in steps_left(db, last_settings(db))}
+    return [
+        (stage, "not run" if stage not in done else "stale" if stage in stale else "current", done.get(stage))
+        for stage in STAGES
+    ]

@@ -1,0 +1,111 @@
+"""Running stages: one writer at a time, and each result saved whole with its record."""
+
+import importlib
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from taiyaku.db import runs
+from taiyaku.db.connection import connect, transaction
+from taiyaku.db.translation import confident_new_pairs
+from taiyaku.errors import TaiyakuError
+from taiyaku.pipeline import crawl as crawling
+from taiyaku.pipeline import plan
+from taiyaku.pipeline.crawl import CrawlOptions
+from taiyaku.pipeline.settings import Settings
+from taiyaku.progress import log
+
+FED_BACK_CONFIDENCE = 0.9
+
+
+def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: CrawlOptions | None = None) -> list[str]:
+    """Bring the database up to date, and return the stages that had to run."""
+    with _writing(path, create=bool(sources)) as db:
+        ran = ["crawl"] if sources and _crawl(db, sources, crawl_options or CrawlOptions()) else []
+        _require_earlier(db, "translate")
+        for step in plan.steps_left(db, settings):
+            _execute(db, step, settings)
+            ran.append(step.stage)
+    return ran
+
+
+def crawl(path: Path, sources: Sequence[str], options: CrawlOptions) -> None:
+    with _writing(path, create=True) as db:
+        if not _crawl(db, sources, options):
+            log.info("crawl: these sources are in the database already")
+
+
+def run_stage(path: Path, stage: str, **changes: Any) -> None:
+    """Redo one stage, with the stored settings but for `changes`."""
+    with _writing(path, create=False) as db:
+        _require_earlier(db, stage)
+        settings, done = plan.last_settings(db, **changes), runs.read(db)
+        if stage == "translate":
+            step = plan.make_step(db, stage, settings, plan.collection_fingerprint(db))
+        else:
+            before = done[plan.STAGES[plan.STAGES.index(stage) - 1]]
+            step = plan.make_step(db, stage, settings, before.fingerprint, before.settings["round"])
+        _execute(db, step, settings)
+
+
+@contextmanager
+def _writing(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
+    with connect(path, create=create) as db:
+        # The system frees this lock however the process ends.
+        lock = FileLock(f"{path.resolve()}-lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise TaiyakuError(f"another taiyaku is working on {path}; wait for it to finish") from None
+        try:
+            yield db
+        finally:
+            lock.release()
+
+
+def _require_earlier(db: sqlite3.Connection, stage: str) -> None:
+    if missing := plan.first_missing(db, stage):
+        command = "crawl SOURCE" if missing == "crawl" else missing
+        raise TaiyakuError(f"{stage} needs a current result of {missing}: run `taiyaku {command}` first")
+
+
+def _crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions) -> bool:
+    """Whether the sources had to be read."""
+    files, last = crawling.fingerprint(sources, options), runs.read(db).get("crawl")
+    if files and last and (last.settings["files"], last.basis) == (files, plan.digest(runs.collection_state(db))):
+        return False
+    started = time.perf_counter()
+    summary = crawling.crawl(db, sources, options)
+    state = plan.digest(runs.collection_state(db))
+    fingerprint = last.fingerprint if last and last.basis == state else plan.digest(last and last.fingerprint, state)
+    settings = {"sources": list(sources), "files": files}
+    with transaction(db):
+        _record(db, runs.Run("crawl", settings, fingerprint, state, time.perf_counter() - started, summary))
+    return True
+
+
+def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings) -> None:
+    started = time.perf_counter()
+    stage = importlib.import_module(f"taiyaku.pipeline.{step.stage}")
+    if step.stage == "translate" and step.round > 1:
+        outcome = stage.compute(db, settings, confident_new_pairs(db, FED_BACK_CONFIDENCE))
+    else:
+        outcome = stage.compute(db, settings)
+    stored = plan.stored_form(settings, step.stage) | {"round": step.round}
+    with transaction(db):
+        outcome.save(db)
+        seconds = time.perf_counter() - started
+        _record(db, runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, outcome.summary))
+    for note in outcome.notes:
+        log.info("  %s", note)
+
+
+def _record(db: sqlite3.Connection, run: runs.Run) -> None:
+    runs.record(db, run._replace(seconds=round(run.seconds, 2)))
+    later_round = f", round {run.settings['round']}" if run.settings.get("round", 1) > 1 else ""
+    log.info("%s%s (%.1f s): %s", run.stage, later_round, run.seconds, run.describe())
