@@ -6,6 +6,8 @@ import gzip
 import io
 import lzma
 import shutil
+import statistics
+import tarfile
 import tempfile
 import zipfile
 import zlib
@@ -13,6 +15,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+import chardetng_py
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
@@ -23,13 +27,14 @@ UNREADABLE = "\uffff"
 codecs.register_error("mark", lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
 
 # Of each family, the widest: cp932 has ①, and euc_jis_2004 has ㎝ and JIS X 0212.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp932", "euc_jis_2004", "iso2022_jp", "cp1252"]
+CODECS = {"UTF-8": "utf-8-sig", "Shift_JIS": "cp932", "EUC-JP": "euc_jis_2004", "ISO-2022-JP": "iso2022_jp_ext"}
+VOTING_LINES = 100
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-_BROKEN = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_BROKEN = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 
 
 class _Guarded(io.RawIOBase):
@@ -49,12 +54,14 @@ class _Guarded(io.RawIOBase):
         return self._position
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        with _reading(self._name):
+        if offset > self._most:
+            raise too_large_unpacked(self._name)
+        with reading(self._name):
             self._position, self._line = self._stream.seek(offset, whence), 0
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        with _reading(self._name):
+        with reading(self._name):
             data = self._stream.read(len(buffer))
         self._position += len(data)
         self._line = 0 if b"\n" in data or b"\r" in data else self._line + len(data)
@@ -70,12 +77,9 @@ def too_large_unpacked(name: object) -> TaiyakuError:
     return TaiyakuError(f"{name} unpacks to over {limits.MAX_EXPANSION} times its size; unpack it first if it is sound")
 
 
-def unpacked_allowance(packed_bytes: int) -> int:
-    return limits.EXPANSION_ALLOWANCE + limits.MAX_EXPANSION * packed_bytes
-
-
 @contextmanager
-def _reading(name: object) -> Iterator[None]:
+def reading(name: object) -> Iterator[None]:
+    """Turns a failure to read or unpack into a message."""
     try:
         yield
     except _BROKEN as error:
@@ -83,21 +87,21 @@ def _reading(name: object) -> Iterator[None]:
         raise TaiyakuError(f"{name}: {cause}" if cause else f"{name} is truncated or damaged: {error}") from error
 
 
-def unpack(stream: IO[bytes], name: str, size: int) -> IO[bytes]:
+def unpack(stream: IO[bytes], name: str, size: int, allowance: int = limits.EXPANSION_ALLOWANCE) -> IO[bytes]:
     """The content of a seekable stream of `size` bytes that may be packed by gzip, bzip2 or xz."""
-    with _reading(name):
+    with reading(name):
         magic = stream.read(10)
         stream.seek(0)
     for prefix, unpacker in _UNPACKERS.items():
         if magic.startswith(prefix):
             stream = unpacker(stream)
-    return io.BufferedReader(_Guarded(stream, name, unpacked_allowance(size), float("inf")), BLOCK)
+    return io.BufferedReader(_Guarded(stream, name, allowance + limits.MAX_EXPANSION * size, float("inf")), BLOCK)
 
 
 def zip_members(archive: zipfile.ZipFile, name: object, size: int) -> list[zipfile.ZipInfo]:
     """The files in a zip archive of `size` bytes, without those that macOS adds."""
     members = [info for info in archive.infolist() if not info.is_dir() and not info.filename.startswith("__MACOSX/")]
-    if sum(info.file_size for info in members) > unpacked_allowance(size):
+    if sum(info.file_size for info in members) > limits.EXPANSION_ALLOWANCE + limits.MAX_EXPANSION * size:
         raise too_large_unpacked(name)
     if any(info.flag_bits & 1 for info in members):
         raise TaiyakuError(f"{name} is protected by a password; unpack it first")
@@ -105,10 +109,11 @@ def zip_members(archive: zipfile.ZipFile, name: object, size: int) -> list[zipfi
 
 
 @contextmanager
-def open_binary(path: Path | str) -> Iterator[IO[bytes]]:
+def open_binary(path: Path | str, name: str = "") -> Iterator[IO[bytes]]:
     """The unpacked content of a file or pipe, seekable. A zip archive of one file stands for that file."""
+    name = name or str(path)
     with ExitStack() as stack:
-        with _reading(path):
+        with reading(name):
             stream: IO[bytes] = stack.enter_context(Path(path).open("rb"))
             if not stream.seekable():
                 pipe, stream = stream, stack.enter_context(tempfile.TemporaryFile())
@@ -117,38 +122,39 @@ def open_binary(path: Path | str) -> Iterator[IO[bytes]]:
             stream.seek(0)
             if stream.read(4) == b"PK\x03\x04":
                 archive = stack.enter_context(zipfile.ZipFile(stream))
-                if len(members := zip_members(archive, path, size)) == 1:
+                if len(members := zip_members(archive, name, size)) == 1:
                     stream = stack.enter_context(archive.open(members[0]))
             stream.seek(0)
-        yield unpack(stream, str(path), size)
+        yield unpack(stream, name, size)
 
 
 def encoding_of(data: bytes) -> str:
-    import charset_normalizer
-
-    best = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    return "utf-8-sig" if best is None or best.encoding == "utf_8" else best.encoding
+    """The codec for a sample of a file. Its lines vote, so that one damaged line cannot garble all the others."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    lines = [line for line in data.splitlines() if not line.isascii() or b"\x1b$" in line][:VOTING_LINES]
+    votes = [chardetng_py.detect(line[:BLOCK], allow_utf8=True, tld=b"jp") for line in lines]
+    return CODECS.get(statistics.mode(votes or ["UTF-8"]), "cp1252")
 
 
 def _telling_sample(stream: IO[bytes]) -> bytes:
-    """Whole lines from where the text first goes beyond ASCII: English rows often come before the Japanese ones."""
-    while block := stream.read(BLOCK):
-        if b"\0\n" in block or b"\n\0" in block:  # UTF-16, where a line cannot be found before the encoding is
-            return block
-        block += stream.readline(BLOCK)
+    """The first block that goes beyond ASCII: English rows often come before the Japanese ones."""
+    while block := stream.read(BLOCK) + stream.readline(BLOCK):
         if not block.isascii() or b"\x1b$" in block:
-            return b"\n".join([line for line in block.splitlines() if not line.isascii()][:200]) or block
-    return b""
+            break
+    return block
 
 
-def as_text(stream: IO[bytes], name: str, errors: str = "replace", encoding: str | None = None) -> IO[str]:
+def as_text(
+    stream: IO[bytes], name: str, errors: str = "replace", encoding: str | None = None, newline: str | None = None
+) -> IO[str]:
     """A seekable stream from its start as text, with every line ending in \\n."""
     lines = io.BufferedReader(_Guarded(stream, name, float("inf"), limits.MAX_LINE_BYTES), BLOCK)
     stream.seek(0)
     if encoding is None:
         encoding = encoding_of(_telling_sample(lines))
         lines.seek(0)
-    return io.TextIOWrapper(lines, encoding=encoding, errors=errors)
+    return io.TextIOWrapper(lines, encoding=encoding, errors=errors, newline=newline)
 
 
 @contextmanager

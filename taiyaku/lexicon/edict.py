@@ -25,9 +25,8 @@ _CODES = """
     sumo telec tradem tv vidg zool bra hob ksb ktb kyb kyu nab osb rkb thb tsb tsug
 """
 CODES = frozenset(_CODES.split())
-NAME_CODES = frozenset(
-    ["s", "p", "u", "g", "f", "m", "h", "pr", "c", "co", "o", "st", "wk", "ch", "cr", "dei", "doc", "ev", "fic", "group", "leg", "myth", "obj", "oth", "rel", "serv", "ship"]
-)
+_NAME_CODES = "s p u g f m h pr c co o st wk ch cr dei doc ev fic group leg myth obj oth rel serv ship"
+NAME_CODES = frozenset(_NAME_CODES.split())
 _CROSS_REFERENCE = ("See ", "see ", "ant: ")
 
 
@@ -80,7 +79,7 @@ def _senses(body: str, names: bool) -> tuple[list[tuple[Sense, list[str]]], bool
 
 
 def _forms(text: str) -> list[tuple[str, list[str]]]:
-    """The spellings or readings of an EDICT2 head, each with its notes: P, codes, or the spellings that it goes with."""
+    """The spellings or readings of an EDICT2 head, each with its notes: P, codes, or the spellings it reads."""
     return [
         (
             _HEAD_NOTE.sub("", form).strip(),

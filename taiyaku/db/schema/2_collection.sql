@@ -3,18 +3,20 @@ CREATE TABLE sources (
     name        TEXT NOT NULL UNIQUE,
     format      TEXT NOT NULL,
     credit      TEXT NOT NULL DEFAULT '',  -- the notice that the source's licence demands
-    fingerprint TEXT NOT NULL
+    fingerprint TEXT NOT NULL              -- of what was taken from the source
 );
 
 -- Every ancestor of a category has a row, up to but not including its language's root (World/Japanese).
+-- An index letter has none: the parent of Bands/A/ABBA is Bands.
 CREATE TABLE categories (
     id          INTEGER PRIMARY KEY,
     lang        TEXT NOT NULL CHECK (lang IN ('ja', 'en')),
-    path        TEXT NOT NULL,  -- as in the source, steps joined by /
+    path        TEXT NOT NULL,  -- as in the source, steps joined by /; a / inside a step is written ／
     name        TEXT NOT NULL,  -- the last step, with spaces for underscores
     parent_id   INTEGER REFERENCES categories (id) ON DELETE CASCADE,
     external_id TEXT,           -- the source's own id
     description TEXT NOT NULL DEFAULT '',
+    source_id   INTEGER REFERENCES sources (id) ON DELETE SET NULL,
     UNIQUE (lang, path)
 );
 CREATE INDEX categories_parent ON categories (parent_id);
@@ -26,7 +28,8 @@ CREATE TABLE documents (
     source_id   INTEGER NOT NULL REFERENCES sources (id) ON DELETE CASCADE,
     url         TEXT NOT NULL,  -- a stable made-up name where the source gives no URL
     title       TEXT NOT NULL,
-    text        TEXT NOT NULL
+    text        TEXT NOT NULL,
+    digest      INTEGER UNIQUE  -- of the category, URL, title and text: an unchanged listing keeps its id
 );
 CREATE INDEX documents_category ON documents (category_id);
 

@@ -1,0 +1,67 @@
+"""The options that `run` and `crawl` share."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from taiyaku.pipeline.crawl import CrawlOptions
+
+COLUMNS = ("lang", "category", "category_id", "url", "title", "text")
+
+
+def _columns(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    pairs = tuple(
+        (ours.strip().lower(), theirs.strip()) for ours, _, theirs in (value.partition("=") for value in values)
+    )
+    for value, (ours, theirs) in zip(values, pairs, strict=True):
+        if ours not in COLUMNS or not theirs:
+            raise click.BadParameter(f"{value!r} is not NAME=HEADER, where NAME is one of {', '.join(COLUMNS)}")
+        if ours != "category" and sum(ours == other for other, _ in pairs) > 1:
+            raise click.BadParameter(f"{ours} is named twice")
+    return pairs
+
+
+_OPTIONS = [
+    click.option("--only-ja", metavar="PATH", multiple=True, help="Take only this Japanese subtree. Repeatable."),
+    click.option("--only-en", metavar="PATH", multiple=True, help="Take only this English subtree. Repeatable."),
+    click.option("--adult", is_flag=True, help="Take the directory's Adult branch too."),
+    click.option("--lang", type=click.Choice(["ja", "en"]), help="The language of tables and files that do not say."),
+    click.option(
+        "--column",
+        "columns",
+        metavar="NAME=HEADER",
+        multiple=True,
+        callback=_columns,
+        help=f"Where a table has one of {', '.join(COLUMNS)}. Repeat category for a column at each level.",
+    ),
+    click.option(
+        "--add", is_flag=True, help="Keep earlier sources. Otherwise a crawl replaces the languages it brings."
+    ),
+    click.option("--fetch", is_flag=True, help="Fetch the listed sites and add their main text. Resumes."),
+    click.option("--refetch", is_flag=True, help="As --fetch, but also those that were fetched before."),
+    click.option(
+        "--delay",
+        type=click.FloatRange(0, 3600),
+        metavar="SECONDS",
+        default=CrawlOptions.delay,
+        show_default=True,
+        help="The least pause between requests to one host.",
+    ),
+    click.option("--allow-private", is_flag=True, help="Also fetch listed sites at private and loopback addresses."),
+]
+
+
+def crawl_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options to a command, which receives them as `crawl_settings`."""
+
+    @functools.wraps(command)
+    def gathered(*args: Any, **values: Any) -> Any:
+        settings = CrawlOptions(**{field.name: values.pop(field.name) for field in dataclasses.fields(CrawlOptions)})
+        return command(*args, crawl_settings=settings, **values)
+
+    for option in reversed(_OPTIONS):
+        gathered = option(gathered)
+    return gathered

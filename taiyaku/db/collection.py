@@ -1,0 +1,176 @@
+"""Writing a crawl over the collection, so that whatever is unchanged keeps its id."""
+
+import hashlib
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+
+BATCH = 2000
+
+_PUT_CATEGORY = """
+    INSERT INTO categories (lang, path, name, parent_id, external_id, description, source_id)
+    VALUES (?1, ?2, ?3, ?4, nullif(?5, ''), ?6, ?7)
+    ON CONFLICT (lang, path) DO UPDATE SET
+        parent_id = ?4,
+        external_id = iif(?8 AND ?5 = '', external_id, nullif(?5, '')),
+        description = iif(?8 AND ?6 = '', description, ?6),
+        source_id = iif(?8, coalesce(source_id, ?7), ?7)
+    RETURNING id
+"""
+_DESCRIBE_CATEGORY = """
+    UPDATE categories SET external_id = coalesce(nullif(?1, ''), external_id), description = iif(?2 = '', description, ?2)
+    WHERE id = ?3
+"""
+_PUT_DOCUMENT = """
+    INSERT INTO documents (category_id, source_id, url, title, text, digest) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+    ON CONFLICT (digest) DO UPDATE SET category_id = ?1, source_id = ?2 WHERE category_id != ?1 OR source_id != ?2
+"""
+_HOLDINGS = """
+    SELECT source_id, lang FROM categories
+    UNION SELECT documents.source_id, lang FROM documents JOIN categories ON categories.id = category_id
+"""
+
+
+class CollectionWriter:
+    """Used inside one transaction: `begin_source`, its records, the next source and so on, then `finish`.
+
+    The crawl replaces the sources of the same names and, unless `add`, all else in the languages that it brings.
+    `roots` are paths that are no category's parent.
+    """
+
+    def __init__(self, db: sqlite3.Connection, add: bool, roots: Collection[str]) -> None:
+        self._db, self._add, self._roots = db, add, roots
+        self._ids: dict[str, dict[str, int]] = {"ja": {}, "en": {}}  # of the categories in this crawl
+        self._hashes: dict[int, hashlib.blake2b] = {}
+        self._source = 0
+        self._batch: list[tuple[int, int, str, str, str, int]] = []
+        self._recrawl = db.execute("SELECT 1 FROM documents LIMIT 1").fetchone() is not None
+        self._held = db.execute(
+            f"SELECT id, name, lang FROM sources JOIN ({_HOLDINGS}) ON source_id = id ORDER BY id"
+        ).fetchall()
+        db.execute("CREATE TEMP TABLE crawled (digest INTEGER PRIMARY KEY)")
+
+    def languages(self) -> list[str]:
+        return [lang for lang, ids in self._ids.items() if ids]
+
+    def begin_source(self, name: str, format: str, credit: str) -> None:
+        (self._source,) = self._db.execute(
+            """INSERT INTO sources (name, format, credit, fingerprint) VALUES (?1, ?2, ?3, '')
+               ON CONFLICT (name) DO UPDATE SET format = ?2, credit = ?3 RETURNING id""",
+            (name, format, credit),
+        ).fetchone()
+        if self._source not in self._hashes:
+            self._hashes[self._source] = hashlib.blake2b(digest_size=16)
+            self._db.execute("DELETE FROM editor_links WHERE source_id = ?", (self._source,))
+
+    def _digest(self, *fields: str) -> bytes:
+        digest = hashlib.blake2b("\0".join(fields).encode(), digest_size=8).digest()
+        self._hashes[self._source].update(digest)
+        return digest
+
+    def _create(self, lang: str, path: str, external_id: str = "", description: str = "") -> int:
+        above, _, step = path.rpartition("/")
+        ids = self._ids[lang]
+        parent = (ids.get(above) or self._create(lang, above)) if above and above not in self._roots else None
+        name = step.replace("_", " ").replace("／", "/")
+        row = (lang, path, name, parent, external_id, description, self._source, self._add)
+        (ids[path],) = self._db.execute(_PUT_CATEGORY, row).fetchone()
+        return ids[path]
+
+    def category(self, lang: str, path: str, external_id: str, description: str) -> None:
+        if path in self._roots:  # has a row only if it has listings
+            return
+        self._digest(lang, path, external_id, description)
+        if path not in self._ids[lang]:
+            self._create(lang, path, external_id, description)
+        elif external_id or description:
+            self._db.execute(_DESCRIBE_CATEGORY, (external_id, description, self._ids[lang][path]))
+
+    def listing(self, lang: str, path: str, url: str, title: str, text: str) -> None:
+        category = self._ids[lang].get(path) or self._create(lang, path)
+        digest = int.from_bytes(self._digest(lang, path, url, title, text), signed=True)
+        self._batch.append((category, self._source, url, title, text, digest))
+        if len(self._batch) >= BATCH or len(text) > 10_000:
+            self._flush()
+
+    def link(self, kind: str, path: str, target: str) -> None:
+        self._digest(kind, path, target)
+        self._db.execute("INSERT OR IGNORE INTO editor_links VALUES (?, ?, ?, ?)", (self._source, kind, path, target))
+
+    def _flush(self) -> None:
+        self._db.executemany(_PUT_DOCUMENT, self._batch)
+        if self._recrawl:
+            self._db.executemany("INSERT OR IGNORE INTO crawled VALUES (?)", [row[-1:] for row in self._batch])
+        self._batch.clear()
+
+    def finish(self, index_steps: Callable[[list[str]], list[str]], indexed_formats: Sequence[str]) -> list[str]:
+        """Remove what the crawl replaces, and return the names of the other sources that lost something by it."""
+        self._flush()
+        losers = self._remove_replaced()
+        self._fold_indexes(index_steps, indexed_formats)
+        for source, content in self._hashes.items():
+            self._db.execute("UPDATE sources SET fingerprint = ? WHERE id = ?", (content.hexdigest(), source))
+        self._db.execute("DROP TABLE temp.crawled")
+        return losers
+
+    def _remove_replaced(self) -> list[str]:
+        db = self._db
+        replaced = [] if self._add else self.languages()
+        langs = ", ".join(f"'{lang}'" for lang in replaced)
+        sources = ", ".join(map(str, self._hashes))
+        stale = [
+            (category,)
+            for category, lang, path in db.execute(
+                f"SELECT id, lang, path FROM categories WHERE lang IN ({langs}) OR source_id IN ({sources}) ORDER BY path DESC"
+            )
+            if path not in self._ids[lang]
+        ]
+        if self._recrawl:
+            db.execute(f"""
+                DELETE FROM documents WHERE NOT EXISTS (SELECT 1 FROM crawled WHERE digest = documents.digest)
+                AND (source_id IN ({sources}) OR (SELECT lang FROM categories WHERE id = category_id) IN ({langs}))
+            """)
+        db.executemany(
+            """DELETE FROM categories WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM documents WHERE category_id = ?1)
+               AND NOT EXISTS (SELECT 1 FROM categories WHERE parent_id = ?1)""",
+            stale,
+        )
+        losers = {source: name for source, name, lang in self._held if source not in self._hashes and lang in replaced}
+        for source in losers:
+            self._settle(source)
+        return list(losers.values())
+
+    def _settle(self, source: int) -> None:
+        """Remove a source that has been replaced in both languages, or mark it as changed if it keeps one."""
+        if not self._db.execute(f"SELECT 1 FROM ({_HOLDINGS}) WHERE source_id = ?", (source,)).fetchone():
+            self._db.execute("DELETE FROM sources WHERE id = ?", (source,))
+        else:
+            self._db.execute("UPDATE sources SET fingerprint = fingerprint || '-part' WHERE id = ?", (source,))
+
+    def _fold_indexes(self, index_steps: Callable[[list[str]], list[str]], formats: Sequence[str]) -> None:
+        """Hand the listings and subcategories of each index letter to its parent."""
+        db = self._db
+        children: dict[int, dict[str, int]] = defaultdict(dict)
+        for parent, name, category in db.execute(
+            f"""SELECT parent_id, name, id FROM categories
+                WHERE parent_id IN (SELECT parent_id FROM categories WHERE length(name) <= 2)
+                AND source_id IN (SELECT id FROM sources WHERE format IN ({", ".join("?" * len(formats))}))
+                ORDER BY path DESC""",
+            formats,
+        ):
+            children[parent][name] = category
+        letters = [(named[name],) for named in children.values() for name in index_steps(list(named))]
+        parent_of_letter = "(SELECT parent_id FROM categories WHERE id = ?1)"
+        for letter in letters:
+            db.execute(f"UPDATE documents SET category_id = {parent_of_letter} WHERE category_id = ?1", letter)
+            db.execute(f"UPDATE categories SET parent_id = {parent_of_letter} WHERE parent_id = ?1", letter)
+            db.execute("DELETE FROM categories WHERE id = ?1", letter)
+
+
+def sizes(db: sqlite3.Connection) -> dict[str, tuple[int, int]]:
+    """The categories and documents of each language."""
+    rows = db.execute(
+        """SELECT lang, count(*), sum((SELECT count(*) FROM documents WHERE category_id = categories.id))
+           FROM categories GROUP BY lang"""
+    )
+    return {"ja": (0, 0), "en": (0, 0)} | {lang: (categories, documents) for lang, categories, documents in rows}

@@ -1,0 +1,1 @@
+"""Readers for every kind of source. Each yields the records of records.py."""

@@ -1,0 +1,170 @@
+"""Recognising files by their content, and handing each to its reader."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, nullcontext
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from taiyaku import limits
+from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents, odp, user_tables
+from taiyaku.directories.sources.records import Reading, Record, Source
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.archives import Member, archive_members, folder_members
+from taiyaku.files.rows import WORKBOOK_MAGIC
+from taiyaku.files.streams import BLOCK, as_text, encoding_of, open_binary
+from taiyaku.files.tables import MissingColumnsError
+
+Part = tuple[Source, Iterable[Record]]  # to be read to its end before the next is asked for
+
+TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
+SAVED_PAGES = Source("saved directory pages", "pages", odp.PAGES_CREDIT)
+
+
+def recognise(stream: IO[bytes], reading: Reading) -> str:
+    """One of: empty, binary, dmoz, page, markup, structure, content, list; else table, which may yet prove wrong."""
+    stream.seek(0)
+    data = stream.read(BLOCK)
+    if data.startswith(WORKBOOK_MAGIC):
+        return "table"
+    head = data.decode(encoding_of(data), "replace").lstrip()
+    if not head:
+        return "empty"
+    if head.startswith("<"):
+        return "dmoz" if dmoz.ROOT.search(head) else "page" if directory_pages.SIGN.search(head) else "markup"
+    lines = [
+        line
+        for line in re.split(r"[\r\n]+", head, maxsplit=limits.MAX_HEADER_LINE)[: limits.MAX_HEADER_LINE]
+        if line.strip()
+    ]
+    columns = user_tables.columns_for(reading)
+    if not columns.missing(lines[0].replace('"', "").split("\t")):
+        return "table"
+    for kind, pattern in (("structure", curlie.STRUCTURE_LINE), ("content", curlie.CONTENT_LINE)):
+        matching = [bool(pattern.fullmatch(line[:5000] + line[5000:][-20:])) for line in lines]
+        above = lines[: matching.index(True)] if any(matching) else []
+        if 2 * sum(matching) >= len(lines) and all(columns.missing(line.split("\t")) for line in above):
+            return kind
+    paths = [line for line in lines if not line.startswith("#")]
+    if 2 * sum(" > " in line for line in paths) > len(paths) and _headless(lines, reading):
+        return "list"
+    return "binary" if head.count("\0") > len(head) // 1000 + 1 else "table"
+
+
+def _headless(lines: list[str], reading: Reading) -> bool:
+    """Whether lines that hold `>` paths hold nothing else: the first is then a path too, not a header."""
+    columns = user_tables.columns_for(reading)
+    if any("\t" in line or not columns.missing(re.split('[,;|"]', line)) for line in lines):
+        return False
+    tops = {re.sub(r"^\d+ - ", "", line).partition(" > ")[0].strip() for line in lines if " > " in line}
+    first = next(line for line in lines if not line.startswith("#"))
+    return " > " in first or not re.search("[,;|]", first) or re.sub(r"^\d+ - ", "", first).strip() in tops
+
+
+class _Curlie:
+    """Listings name their categories by id, so they wait until every `-s` file beside them has been read."""
+
+    def __init__(self) -> None:
+        self.known: curlie.Known = {}
+        self.waiting: list[Member] = []
+
+    def listings(self, reading: Reading) -> Iterator[Part]:
+        for member in self.waiting:
+            with member.open() as stream:
+                yield odp.CURLIE, curlie.read_content(stream, member.name, reading, self.known)
+
+
+def _read_file(
+    member: Member, stream: IO[bytes], kind: str, own: str, dump: _Curlie, reading: Reading
+) -> Iterator[Part]:
+    name = member.name
+    if kind == "content":
+        dump.waiting.append(member)
+    elif kind == "structure":
+        yield odp.CURLIE, curlie.read_structure(stream, name, reading, dump.known)
+    elif kind == "dmoz":
+        yield odp.DMOZ, dmoz.read_dump(stream, name, reading)
+    elif kind == "page":
+        page = directory_pages.DirectoryPage(as_text(stream, name).read(limits.MAX_FIELD_CHARS), name)
+        yield SAVED_PAGES, page.records(reading)
+    elif kind == "list":
+        yield Source(own, "table"), user_tables.read_list(stream, name, reading)
+    elif kind == "table":
+        yield Source(own, "table"), user_tables.read_table(stream, name, reading)
+    elif kind != "empty" or not curlie.FILE_NAME.fullmatch(member.path.name):
+        cause = "empty" if kind == "empty" else "not a directory dump, a directory page or a table"
+        raise TaiyakuError(f"{name} is {cause}")
+
+
+def _read_members(members: Iterable[Member], own: str, top: str, reading: Reading) -> Iterator[Part]:
+    """Files beside a dump or a table, such as its readme and licence, are not documents."""
+    dumps: dict[PurePosixPath, _Curlie] = defaultdict(_Curlie)
+    data_folders: set[PurePosixPath] = set()
+    texts: list[Member] = []
+    unknown: list[MissingColumnsError] = []
+    for member in members:
+        with member.open() as stream:
+            kind, folder = recognise(stream, reading), member.path.parent
+            suffix = member.path.suffix.lower()
+            if kind in ("structure", "content", "dmoz", "page"):
+                data_folders.add(folder)
+                yield from _read_file(member, stream, kind, own, dumps[folder], reading)
+            elif kind == "empty":
+                continue
+            elif kind in ("table", "list") and TABLE_SUFFIXES & {each.lower() for each in member.path.suffixes}:
+                try:
+                    parts = list(_read_file(member, stream, kind, own, dumps[folder], reading))
+                except MissingColumnsError as error:
+                    unknown.append(error)
+                    reading.damage(member.name, str(error).removeprefix(f"{member.name} "))
+                else:
+                    data_folders.add(folder)
+                    yield from parts
+            elif suffix in documents.SUFFIXES:
+                texts.append(member)
+            else:
+                reading.left_out["files of other kinds"] += 1
+    for dump in dumps.values():
+        yield from dump.listings(reading)
+    if data_folders:
+        data_folders.add(PurePosixPath())
+    elif not texts:
+        raise unknown[0] if unknown else TaiyakuError(f"{own} holds no dump, table, text, Markdown or HTML file")
+    wanted = [member for member in texts if member.path.parent not in data_folders]
+    reading.left_out["text files beside a dump or table"] += sum(
+        not re.match("readme|licen[cs]e", member.path.name.lower())
+        for member in texts
+        if member.path.parent in data_folders
+    )
+    if wanted:
+        yield Source(own, "folder"), _read_documents(sorted(wanted, key=lambda member: member.path), top, reading)
+
+
+def _read_documents(members: list[Member], top: str, reading: Reading) -> Iterator[Record]:
+    # An archive of one folder stands for that folder.
+    wrapped = not top and len({member.path.parts[0] for member in members}) == 1 and len(members[0].path.parts) > 1
+    for member in members:
+        with member.open() as stream:
+            path = member.path if wrapped else (top or "archive") / member.path
+            if listing := documents.read_document(stream, member.name, path, reading):
+                yield listing
+
+
+def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[Part]:
+    """The records of files, archives and folders. Each comes with the name that the user knows it by."""
+    loose = _Curlie()
+    with ExitStack() as files:
+        for path, name in paths:
+            own = name if "://" in name else str(path.resolve()).encode(errors="replace").decode()
+            if path.is_dir():
+                yield from _read_members(folder_members(path), own, PurePosixPath(own).name or "root", reading)
+                continue
+            stream = files.enter_context(open_binary(path, name))
+            if (members := archive_members(stream, name)) is not None:
+                yield from _read_members(members, own, "", reading)
+            else:
+                member = Member(name, PurePosixPath(name), partial(nullcontext, stream))
+                yield from _read_file(member, stream, recognise(stream, reading), own, loose, reading)
+        yield from loose.listings(reading)

@@ -1,0 +1,58 @@
+"""Keeping only the parts of each side that the user asks for."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from taiyaku.directories.sources import odp
+from taiyaku.directories.sources.records import Link, Record
+from taiyaku.errors import TaiyakuError
+
+
+@lru_cache(maxsize=4096)
+def _key(path: str) -> str:
+    """A path that ends in /, however it was typed."""
+    path = unicodedata.normalize("NFKC", path).casefold().replace("_", " ").replace(">", "/")
+    return "".join(f"{step}/" for step in map(str.strip, path.split("/")) if step)
+
+
+class Subtrees:
+    def __init__(self, wanted: Mapping[str, Sequence[str]]) -> None:
+        # World/Japanese may be left off a Japanese path, and Top may be put before any.
+        self._prefixes = {
+            lang: {
+                path: (_key(path), _key(path).removeprefix("top/"), _key(f"{odp.JAPANESE_ROOTS[0]}/{path}"))
+                for path in paths
+            }
+            for lang, paths in wanted.items()
+            if paths
+        }
+        self._found: set[tuple[str, str]] = set()
+
+    def holds(self, lang: str, path: str) -> bool:
+        if lang not in self._prefixes:
+            return True
+        matches = [(lang, typed) for typed, prefixes in self._prefixes[lang].items() if _key(path).startswith(prefixes)]
+        self._found.update(matches)
+        return bool(matches)
+
+    def leads_to(self, lang: str, path: str) -> bool:
+        """Whether a category is wanted or lies above one that is."""
+        prefixes = [prefix for each in self._prefixes.get(lang, {}).values() for prefix in each]
+        return not prefixes or any(
+            prefix.startswith(_key(path)) or _key(path).startswith(prefix) for prefix in prefixes
+        )
+
+    def select(self, records: Iterable[Record]) -> Iterable[Record]:
+        return filter(self._wants, records) if self._prefixes else records
+
+    def _wants(self, record: Record) -> bool:
+        if isinstance(record, Link) and record.kind == "altlang" and not self.holds("en", record.target):
+            return False
+        return self.holds(record.lang, record.path)
+
+    def check_all_found(self) -> None:
+        for lang, paths in self._prefixes.items():
+            for typed in paths:
+                if (lang, typed) not in self._found:
+                    raise TaiyakuError(f"--only-{lang} {typed}: the sources have no such category")
