@@ -49,7 +49,8 @@ def count_database(path: Path, lang: str, kinds: tuple[str, ...]) -> Counts:
 
     with connect(path) as db:
         # A title is rarely a sentence, and its capitals mislead the tagger.
-        return count_texts((body or title for title, body in texts(db, lang)), lang, kinds)
+        bodies = (body or title for title, body in texts(db, lang))
+        return count_texts((body.replace("\n", "\n\n") for body in bodies), lang, kinds)
 
 
 def count_texts(texts: Iterable[str], lang: str, kinds: tuple[str, ...]) -> Counts:

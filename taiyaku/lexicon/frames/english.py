@@ -93,7 +93,7 @@ def _complements(line: list[Phrase], at: int, passive: bool) -> tuple[list[str],
     while True:
         (tag, word), after = line[at], line[at + 1]
         adjacent = at == first + len(particles)  # nothing but a particle stands between here and the verb
-        after_pronoun = at == first + 1 and line[first].word in _OBJECT_PRONOUNS
+        after_pronoun = at == first + 1 and line[first].tag == "NP" and line[first].word in _OBJECT_PRONOUNS
         only_objects = all(slot == "np" for slot in slots)
         if tag == "RP" or (word in _PARTICLES and after.tag != "NP" and after.word != "of"):
             if not only_objects or particles:

@@ -28,6 +28,8 @@ from taiyaku.lexicon.frames.clause import CASES, Clause, japanese_clause
     VOICE,
     VOICE_AFTER_TE,
     SKIPPED,
+    OPENS,
+    CLOSES,
     GENITIVE,
     TOPIC,
     PREDICATE,
@@ -39,7 +41,7 @@ from taiyaku.lexicon.frames.clause import CASES, Clause, japanese_clause
     AFTER_TO,
     AFTER_WO,
     FINITE,
-) = (1 << bit for bit in range(23))
+) = (1 << bit for bit in range(25))
 GA, WO, NI, DE, TO = range(5)
 
 # Passive, causative, potential and desiderative forms change a verb's cases; so do てある and てもらう.
@@ -119,7 +121,9 @@ def _role(surface: str, lemma: str, standard: str, pos: int) -> int:
         TE: pos == Pos.FUNCTION and surface in ("て", "で"),
         VOICE: standard in _VOICE or standard == "出来る",
         VOICE_AFTER_TE: standard in _VOICE_AFTER_TE,
-        SKIPPED: surface in _SKIPPED or pos == Pos.READING,
+        SKIPPED: surface in _SKIPPED,
+        OPENS: surface == "(",
+        CLOSES: surface == ")",
         GENITIVE: surface == "の",
         TOPIC: pos == Pos.FUNCTION and surface in ("は", "も"),
         PREDICATE: pos == Pos.ADJECTIVE or (copula and surface != "に"),
@@ -213,8 +217,11 @@ def _is_compound_particle(role: np.ndarray, case: np.ndarray, at: int) -> bool:
 @njit(cache=True, nogil=True)
 def _noun_before(role: np.ndarray, particle: int) -> tuple[int, int, int]:
     end = particle
-    while end > 0 and role[end - 1] & SKIPPED:
+    while end > 0 and role[end - 1] & (SKIPPED | CLOSES):
         end -= 1
+        if role[end] & CLOSES:  # a reading or a note: 宇宙(うちゅう)を
+            while end > 0 and not role[end] & OPENS:
+                end -= 1
     start = end
     while start > 0 and role[start - 1] & NOMINAL:
         start -= 1
