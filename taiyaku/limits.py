@@ -14,3 +14,7 @@ MAX_HTML_TAGS = 100_000  # what follows them in a page is not read
 # Categories
 MAX_PATH_STEPS = 64  # Curlie reaches about 15
 MAX_PATH_CHARS = 4096
+
+# Clustering
+MAX_GRAPH_EDGES = 50_000_000
+MAX_PAPER_CELLS = 100_000_000  # words times spins, in the paper's annealer
