@@ -19,6 +19,7 @@ QUICK_SEARCH_BUDGET = 2500
 @dataclass(frozen=True)
 class Clustering:
     memberships: sparse.csr_array  # words by clusters, the labels' classes first; each row sums to 1
+    partition: np.ndarray  # each word's one column in the partition of lowest energy
     levels: list[np.ndarray] = field(default_factory=list)  # each cluster's group, for each level above the first
     facts: dict[str, float] = field(default_factory=dict)  # edges, gamma, restarts, energy
 
@@ -31,9 +32,8 @@ def cluster_features(counts: sparse.csr_array, labels: sparse.csr_array | None, 
 
     n = counts.shape[0]
     found = em_memberships(sparse.csr_array(counts, dtype=np.float64), _ones(labels, n), options.clusters, options.seed)
-    if options.hard:
-        found = sparse.csr_array((np.ones(n), found.argmax(axis=1).ravel(), np.arange(n + 1)), found.shape)
-    return Clustering(found)
+    partition = found.argmax(axis=1).ravel()
+    return Clustering(memberships.one_hot(partition, found.shape[1]) if options.hard else found, partition)
 
 
 def build_graph(counts: sparse.csr_array, options: Options) -> sparse.csr_array:
@@ -56,15 +56,16 @@ def cluster_graph(
         fallback = FINEST_DENSITY if small else model.density
         model = _at_penalty(model, choose_penalty(graph, labels, options.seed) or fallback)
     minima = find_minima(model, options.restarts, options.seed, paper=options.preset == "paper")
+    partition = memberships.word_partition(model, minima.best)
     if options.hard:
-        found = memberships.hard_memberships(model, minima.best)
+        found = memberships.one_hot(partition, model.classes)
     elif minima.recurring and options.levels == 1:
         found = memberships.merged_memberships(model, minima)
     else:
         found = memberships.soft_memberships(model, minima)
     levels = build_levels(model, memberships.columns(model, minima.best), found.shape[1], options.levels, options.seed)
     facts = {"edges": graph.nnz // 2, "gamma": model.gamma, "restarts": minima.restarts, "energy": minima.energy}
-    return Clustering(found, levels, facts)
+    return Clustering(found, partition, levels, facts)
 
 
 def soft_classes(

@@ -5,12 +5,14 @@ from numba import njit
 from scipy import sparse
 
 from taiyaku import limits
-from taiyaku.clustering.similarity import Vectors, unit_rows
+from taiyaku.clustering.similarity import TERMS, Vectors, unit_rows
 from taiyaku.errors import TaiyakuError
 from taiyaku.parallel import resumable
 from taiyaku.progress import log, track
 
 NEIGHBOURS = 8
+# Without this, a class of fewer words than that would be tied to strangers.
+LEAST_SHARE_OF_BEST = 0.4
 MOST_NEIGHBOURS_FOR_A_SHARE = 100
 # Comparing all pairs takes words × non-zero counts steps. Past these, a search proposes the pairs to compare.
 ALL_PAIRS_STEPS, ALL_PAIRS_STEPS_FOR_A_SHARE = 1e9, 1e10
@@ -102,6 +104,8 @@ def _nearest_block(shared: tuple[Vectors, int], task: tuple[range, np.ndarray | 
     scores[(others < 0) | (others == words[:, None])] = 0
     best, best_scores = np.full((len(words), k), -1, np.int32), np.zeros((len(words), k))
     _keep_best(scores, 0, best, best_scores)
+    if vectors.measure not in TERMS:  # the reciprocal of a distance has no scale to be a share of
+        best[best_scores < LEAST_SHARE_OF_BEST * best_scores[:, :1]] = -1
     return np.where(best >= 0, np.take_along_axis(others, best, axis=1), -1)
 
 

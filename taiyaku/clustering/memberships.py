@@ -25,14 +25,13 @@ def columns(model: Model, partition: np.ndarray) -> np.ndarray:
     return column[partition]
 
 
-def hard_memberships(model: Model, partition: np.ndarray) -> sparse.csr_array:
-    """One cluster a word. A word with several labels is shown in the class where it has most edges."""
+def word_partition(model: Model, partition: np.ndarray) -> np.ndarray:
+    """One column a word. A word with several labels is shown in the class where it has most edges."""
     column = columns(model, partition)
-    members = _one_hot(column, model.classes)
+    members = one_hot(column, model.classes)
     links = (model.matrix @ members).multiply(members).sum(axis=1)
     order = np.argsort(-links, kind="stable")
-    chosen = order[np.unique(model.word[order], return_index=True)[1]]
-    return _one_hot(column[chosen], members.shape[1])
+    return column[order[np.unique(model.word[order], return_index=True)[1]]]
 
 
 def soft_memberships(model: Model, minima: Minima) -> sparse.csr_array:
@@ -42,7 +41,7 @@ def soft_memberships(model: Model, minima: Minima) -> sparse.csr_array:
     which the word fell together with its neighbours in that cluster.
     """
     column = columns(model, minima.best)
-    members = _one_hot(column, model.classes)
+    members = one_hot(column, model.classes)
     graph = model.matrix
     links = (graph @ members).tocoo()
     node, cluster = links.row, links.col
@@ -66,11 +65,11 @@ def merged_memberships(model: Model, minima: Minima) -> sparse.csr_array:
 
     A class is itself in every minimum. Another cluster is an earlier new one if their Jaccard overlap is half or more.
     """
-    founders = _one_hot(columns(model, minima.recurring[0][0]), model.classes)
+    founders = one_hot(columns(model, minima.recurring[0][0]), model.classes)
     found, counts = [], []
     for partition, count in minima.recurring:
         column = columns(model, partition)
-        members = _one_hot(column, model.classes)
+        members = one_hot(column, model.classes)
         shared = (members.T @ founders).tocoo()
         union = members.sum(axis=0)[shared.row] + founders.sum(axis=0)[shared.col] - shared.data
         same = (shared.data >= LEAST_OVERLAP * union) & (np.minimum(shared.row, shared.col) >= model.classes)
@@ -91,11 +90,11 @@ def _at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.n
     return matrix[rows, columns] if len(rows) else np.zeros(0)
 
 
-def _one_hot(column: np.ndarray, least_width: int) -> sparse.csr_array:
+def one_hot(column: np.ndarray, least_width: int) -> sparse.csr_array:
     n = len(column)
     return sparse.csr_array((np.ones(n), column, np.arange(n + 1)), (n, max(column.max() + 1, least_width)))
 
 
 def _by_word(model: Model, by_node: sparse.csr_array) -> sparse.csr_array:
-    weights = sparse.csr_array(_one_hot(model.word, model.words).T @ by_node)
+    weights = sparse.csr_array(one_hot(model.word, model.words).T @ by_node)
     return scale_rows(weights, weights.sum(axis=1))

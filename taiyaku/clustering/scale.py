@@ -14,7 +14,7 @@ from taiyaku.clustering.potts import Model, build_model
 from taiyaku.parallel import resumable
 
 FINEST_DENSITY = 0.4  # of a cluster, in strong edges
-LOWEST_POWER = -3
+LOWEST_POWER = -5
 STABLE, AGREEING, CONTRADICTED = 0.9, 0.8, 0.5
 FEWEST_MUST_LINKS = 10
 LARGEST_CLUSTER = 0.8  # of the words that have edges: one lump is stable, but no finding

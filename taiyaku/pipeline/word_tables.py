@@ -1,0 +1,62 @@
+"""The tables of the clustering jobs, as matrices. Names are sorted, so the order of a file's rows changes nothing."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.tables import Coded, read_coded, read_table
+
+LARGEST_AMOUNT = 1e30
+
+
+def read_features(path: Path) -> tuple[list[str], sparse.csr_array]:
+    """The words, and their counts by feature. Repeated rows add up."""
+    table = _read_amounts(path, ["word", "feature"], "count")
+    words, features = sorted(table.vocabulary["word"]), sorted(table.vocabulary["feature"])
+    cells = _places(table, "word", words), _places(table, "feature", features)
+    return words, sparse.csr_array((table.numbers["count"], cells), (len(words), len(features)))
+
+
+def read_edges(path: Path) -> tuple[list[str], sparse.csr_array]:
+    from taiyaku.clustering.graphs import undirected
+
+    table = _read_amounts(path, ["source", "target"], "weight")
+    words = sorted({*table.vocabulary["source"], *table.vocabulary["target"]})
+    ends = _places(table, "source", words), _places(table, "target", words)
+    return words, undirected(*ends, table.numbers["weight"], len(words))
+
+
+def read_groups(path: Path, *column_names: str) -> list[tuple[str, str]]:
+    """(word, group) pairs. A word with an empty group has none."""
+    column = column_names[0]
+    rows = read_table(path, ["word", column], aliases={column: column_names})
+    return [(row["word"], row[column]) for _, row in rows if row["word"] and row[column]]
+
+
+def group_matrix(pairs: Iterable[tuple[str, str]], words: Sequence[str]) -> tuple[list[str], sparse.csr_array]:
+    """The groups that hold any of `words`, and a matrix of words by those groups."""
+    row = {word: number for number, word in enumerate(words)}
+    kept = sorted({pair for pair in pairs if pair[0] in row})
+    names = sorted({name for _, name in kept})
+    column = {name: number for number, name in enumerate(names)}
+    rows, columns = np.array([(row[word], column[name]) for word, name in kept], int).reshape(-1, 2).T
+    return names, sparse.csr_array((np.ones(len(kept)), (rows, columns)), (len(words), len(names)))
+
+
+def _read_amounts(path: Path, names: list[str], amount: str) -> Coded:
+    table = read_coded(path, text=names, numbers=[amount], defaults={amount: 1.0})
+    if not len(table.lines):
+        raise TaiyakuError(f"{path} has no rows")
+    amounts = table.numbers[amount]
+    if (wrong := (amounts < 0) | (amounts > LARGEST_AMOUNT)).any():
+        line, value = table.lines[wrong.argmax()], amounts[wrong.argmax()]
+        raise TaiyakuError(f"{path}, line {line}: {amount} is {value:g}, but must be from 0 to {LARGEST_AMOUNT:g}")
+    return table
+
+
+def _places(table: Coded, column: str, names: list[str]) -> np.ndarray:
+    place = {name: number for number, name in enumerate(names)}
+    return np.array([place[name] for name in table.vocabulary[column]], np.int32)[table.codes[column]]
