@@ -1,3 +1,38 @@
 """Align a Japanese and an English directory, and mine a bilingual lexicon from them."""
 
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from taiyaku.api import Database, run
+    from taiyaku.clustering.estimator import RBClustering
+    from taiyaku.db.decisions import Decision
+    from taiyaku.db.exports import Selection
+    from taiyaku.errors import TaiyakuError
+    from taiyaku.pipeline.crawl import CrawlOptions
+    from taiyaku.pipeline.settings import Settings
+
 __version__ = "0.1.0"
+__all__ = ["CrawlOptions", "Database", "Decision", "RBClustering", "Selection", "Settings", "TaiyakuError", "run"]
+
+# Imported on first use, since every command starts by importing this package.
+_MODULES = {
+    "CrawlOptions": "pipeline.crawl",
+    "Database": "api",
+    "Decision": "db.decisions",
+    "RBClustering": "clustering.estimator",
+    "Selection": "db.exports",
+    "Settings": "pipeline.settings",
+    "TaiyakuError": "errors",
+    "run": "api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'taiyaku' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"taiyaku.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -12,6 +12,8 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.files.formats import mappings, tabular, terminology
 from taiyaku.files.formats.common import Export
 from taiyaku.files.output import replacing
+from taiyaku.pipeline.decide import holds_unsaved_work
+from taiyaku.pipeline.plan import stage_states
 from taiyaku.progress import log
 
 DEFAULT_BASES = {"ja": "urn:taiyaku:ja:", "en": "urn:taiyaku:en:"}
@@ -52,7 +54,7 @@ def _choose(what: str, name: str | None, target: Path | BinaryIO) -> Format:
     return FORMATS[name]
 
 
-def _check(target: Path | BinaryIO, bases: dict[str, str]) -> None:
+def _check(db: sqlite3.Connection, target: Path | BinaryIO, bases: dict[str, str]) -> None:
     for base in bases.values():
         if not _IRI.fullmatch(base):
             raise TaiyakuError(f"{base!r} is not the start of an IRI, such as https://shop.example/category/")
@@ -62,6 +64,11 @@ def _check(target: Path | BinaryIO, bases: dict[str, str]) -> None:
         with target.open("rb") as stream:
             if stream.read(16) == b"SQLite format 3\0":
                 raise TaiyakuError(f"{target} is a database, and an export would replace it: name another file")
+        if target.suffix.lower() in (".xlsx", ".csv", ".tsv") and holds_unsaved_work(db, target):
+            raise TaiyakuError(
+                f"{target} holds decisions that the database lacks: run `taiyaku review --import {target}` first, "
+                "or name another file"
+            )
 
 
 def export(
@@ -74,7 +81,7 @@ def export(
 ) -> int:
     """Write the rows and return their number. Credit that the format has no place for goes beside the file."""
     chosen = _choose(what, format_name, target)
-    _check(target, bases)
+    _check(db, target, bases)
     count = 0
 
     def counted() -> Iterator[exports.Row]:
@@ -85,6 +92,9 @@ def export(
 
     with snapshot(db):
         found = exports.select(db, what, selection)
+        stage = exports.EXPORTS[what][0]
+        if stage and (stage, "stale") in (state[:2] for state in stage_states(db)):
+            log.info("%s last ran before the latest change of input or decisions; `taiyaku run` redoes it.", stage)
         credits = [] if what == "decisions" else exports.credits(db)
         content = Export(what, found.columns, counted(), credits, bases)
         if isinstance(target, Path):

@@ -1,0 +1,105 @@
+"""taiyaku from Python: run the pipeline, and query and review its database. docs/api.md has examples."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Literal
+
+from taiyaku.db import exports
+from taiyaku.db.connection import connect
+from taiyaku.db.decisions import Decision, record
+from taiyaku.db.exports import Selection
+from taiyaku.db.lookup import Lookup, look_up
+from taiyaku.db.reading import snapshot
+from taiyaku.pipeline import decide, export, plan
+from taiyaku.pipeline.crawl import CrawlOptions
+from taiyaku.pipeline.settings import Settings
+
+StrPath = str | PathLike[str]
+What = Literal["terms", "categories", "unmatched", "documents", "sentences", "translations", "decisions"]
+Kind = Literal["term", "category", "document"]
+Relation = Literal["exact", "broader", "narrower"]
+
+
+def run(
+    *sources: StrPath,
+    db: StrPath = "taiyaku.db",
+    settings: Settings | None = None,
+    crawl_options: CrawlOptions | None = None,
+) -> "Database":
+    """As `taiyaku run`. With neither sources nor settings, bring `db` up to date with its last settings."""
+    from taiyaku.pipeline.run import run as run_stages
+
+    if settings is None and not sources:
+        with connect(Path(db)) as connection:
+            settings = plan.last_settings(connection)
+    run_stages(Path(db), [fspath(source) for source in sources], settings or Settings(), crawl_options)
+    return Database(db)
+
+
+class Database:
+    """The results in one file. Each call opens its own connection: threads may share this, and nothing needs closing."""
+
+    def __init__(self, path: StrPath = "taiyaku.db") -> None:
+        self.path = Path(path).absolute()
+        with connect(self.path):
+            pass
+
+    def __repr__(self) -> str:
+        return f"Database({str(self.path)!r})"
+
+    def status(self) -> dict[str, str]:
+        """Whether each stage is "current", "stale" or "not run"."""
+        with connect(self.path) as db, snapshot(db):
+            return {stage: state for stage, state, _ in plan.stage_states(db)}
+
+    def lookup(
+        self,
+        word: str,
+        *,
+        category: str | None = None,
+        min_confidence: float | None = None,
+        exact: bool = False,
+        limit: int = 10,
+    ) -> Lookup:
+        """As `taiyaku lookup`."""
+        with connect(self.path) as db:
+            return look_up(db, word, category=category, min_confidence=min_confidence, exact=exact, limit=limit)
+
+    def rows(self, what: What, selection: Selection | None = None) -> Iterator[dict[str, Any]]:
+        """The rows of an export, streamed from one state of the database."""
+        with connect(self.path) as db, snapshot(db):
+            found = exports.select(db, what, selection or Selection())
+            for row in found.rows:
+                yield dict(zip(found.columns, row, strict=True))
+
+    def export(
+        self,
+        what: What,
+        path: StrPath,
+        selection: Selection | None = None,
+        *,
+        format: str | None = None,
+        ja_base: str = export.DEFAULT_BASES["ja"],
+        en_base: str = export.DEFAULT_BASES["en"],
+    ) -> int:
+        """As `taiyaku export`. Returns the number of rows."""
+        with connect(self.path) as db:
+            return export.export(db, what, Path(path), selection or Selection(), format, {"ja": ja_base, "en": en_base})
+
+    def accept(self, kind: Kind, ja: str, en: str, relation: Relation | None = None) -> None:
+        """Accept a pair, whether or not the model proposes it. A category link is exact unless you say otherwise."""
+        self.decide([Decision(kind, ja, en, "accepted", relation)])
+
+    def reject(self, kind: Kind, ja: str, en: str) -> None:
+        self.decide([Decision(kind, ja, en, "rejected")])
+
+    def decide(self, decisions: Iterable[Decision]) -> list[Decision]:
+        """Store all the decisions or none. Returns those that would undo them."""
+        with connect(self.path) as db:
+            return decide.decide(db, decisions)
+
+    def import_decisions(self, path: StrPath) -> int:
+        """As `taiyaku review --import`. Returns how many decisions were new or changed."""
+        with connect(self.path) as db:
+            return len(record(db, decide.read_sheet(db, Path(path))))

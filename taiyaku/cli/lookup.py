@@ -1,0 +1,119 @@
+"""`taiyaku lookup`."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from taiyaku.cli.options import db_option
+
+if TYPE_CHECKING:
+    from taiyaku.db.entries import Entry, Translation
+    from taiyaku.db.lookup import Lookup
+
+SHOWN_SENSES = 8
+SHOWN_CHARS = 160
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+def _plain(text: str) -> str:
+    """A listing's text must not steer the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def _around(text: str, word: str) -> str:
+    start = max(0, min(text.lower().find(word.lower()) - SHOWN_CHARS // 2, len(text) - SHOWN_CHARS))
+    return "…" * (start > 0) + _plain(text[start : start + SHOWN_CHARS]) + "…" * (start + SHOWN_CHARS < len(text))
+
+
+def _translation(entry: "Entry", found: "Translation", *, with_example: bool) -> Iterator[str]:
+    notes = [f"sense {found.sense}"] if found.sense and found.origin == "dictionary" else []
+    notes += [found.origin] if found.origin not in ("dictionary", "mined") else []
+    notes += ["accepted"] if found.status == "accepted" else []
+    notes += found.categories[:2]
+    aside = click.style(_plain(f"  {', '.join(notes)}"), dim=True) if notes else ""
+    yield f"    {found.confidence:.2f}  {_plain(found.text)}{aside}"
+    ja, en = (entry.word, found.text) if entry.lang == "ja" else (found.text, entry.word)
+    for example in found.examples[:with_example]:
+        yield f"          > {_around(example.ja, ja)}"
+        yield f"          > {_around(example.en, en)}"
+
+
+def _entry(entry: "Entry") -> Iterator[str]:
+    reading = f" [{entry.reading}]" if entry.reading and entry.reading != entry.word else ""
+    yield click.style(_plain(entry.word), bold=True) + _plain(reading)
+    for title, found in (("dictionary", entry.dictionary), ("mined", entry.mined), ("guessed", entry.guessed)):
+        if found:
+            yield f"  {title}"
+        for place, each in enumerate(found[:SHOWN_SENSES]):
+            yield from _translation(entry, each, with_example=place == 0 or each.confidence >= 0.5)
+        if len(found) > SHOWN_SENSES:
+            yield f"    and {len(found) - SHOWN_SENSES} more, which --json gives"
+
+
+def _lines(result: "Lookup") -> Iterator[str]:
+    partial = [entry for entry in result.entries if entry.match in ("prefix", "substring")]
+    for entry in result.entries:
+        if entry not in partial:
+            yield from _entry(entry)
+    if partial:
+        yield click.style(f"Words with {_plain(result.query)}", bold=True)
+    for entry in partial:
+        groups = (("dictionary", entry.dictionary), ("mined", entry.mined), ("guessed", entry.guessed))
+        best = "; ".join(f"{found[0].text} ({title} {found[0].confidence:.2f})" for title, found in groups if found)
+        yield _plain(f"  {entry.word}  {best}")
+    for category in result.categories:
+        yield click.style(f"Category {_plain(category.path)}", bold=True)
+        for link in category.counterparts:
+            yield _plain(f"    {link.confidence:.2f}  {link.path}  {link.relation}, {link.status}")
+        if not category.counterparts:
+            yield "    no counterpart"
+    if not result.entries and not result.categories:
+        hint = f" Did you mean: {', '.join(result.suggestions)}?" if result.suggestions else ""
+        yield _plain(f"Nothing found for {result.query}.{hint}")
+
+
+@click.command()
+@click.argument("word", nargs=-1)
+@db_option
+@click.option("--category", metavar="PATH", help="Only translations found in this category or below it.")
+@click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Only results this confident.")
+@click.option("--exact", is_flag=True, help="Leave out words that only contain WORD.")
+@click.option("--limit", type=click.IntRange(1, 1000), default=10, show_default=True, help="Words to show.")
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON for each query.")
+def lookup(word: tuple[str, ...], db: Path, as_json: bool, **choices: Any) -> None:
+    """Show the translations of a word, or the counterpart of a category.
+
+    WORD is Japanese or English: a word in any form or spelling, a reading, a part of a word, or a category's name or
+    path. Without WORD, or with -, each line of standard input is looked up.
+
+    \b
+    Examples:
+        taiyaku lookup 降灰予報
+        taiyaku lookup storm surge --min-confidence 0.5
+        taiyaku lookup --exact --json < words.txt
+    """
+    from taiyaku.db.connection import connect
+    from taiyaku.db.lookup import look_up
+
+    if not word and sys.stdin.isatty():
+        raise click.UsageError("give a WORD, or a list of words on standard input")
+    with connect(db) as connection:
+        for place, query in enumerate(_listed() if word in ((), ("-",)) else [" ".join(word)]):
+            result = look_up(connection, query, **choices)
+            if as_json:
+                click.echo(json.dumps(asdict(result), ensure_ascii=False))
+            else:
+                click.echo("\n" * (place > 0) + "\n".join(_lines(result)))
+
+
+def _listed() -> Iterator[str]:
+    from taiyaku.files.streams import open_text
+
+    with open_text("/dev/stdin") as lines:
+        yield from filter(None, map(str.strip, lines))

@@ -1,0 +1,58 @@
+"""`taiyaku review`."""
+
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from taiyaku.cli.options import EXISTING_FILE, db_option
+from taiyaku.progress import log
+
+
+@click.command()
+@db_option
+@click.option("--import", "sheet", type=EXISTING_FILE, help="Take the decisions in a spreadsheet, and serve no page.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the page in your browser.")
+def review(db: Path, sheet: Path | None, port: int, open_browser: bool) -> None:
+    """Accept, reject and correct results, on a local page or from a spreadsheet.
+
+    Decisions are in force in lookups and exports at once, outlive every recrawl and rerun, and steer the next run.
+
+    \b
+    Examples:
+        taiyaku review --open
+        taiyaku review --import terms.xlsx
+    """
+    from taiyaku.db.connection import connect
+
+    with connect(db) as connection:
+        if sheet:
+            from taiyaku.db.decisions import record
+            from taiyaku.pipeline.decide import read_sheet
+
+            found = read_sheet(connection, sheet)
+            changed = record(connection, found)
+            counts = Counter(decision.verdict for decision in found)
+            tally = ", ".join(f"{count:,} {verdict}" for verdict, count in sorted(counts.items()))
+            if found:
+                click.echo(f"{sheet}: {tally}; {len(changed):,} of them new or changed.")
+            else:
+                click.echo(f"{sheet}: no row has anything in its decision or correction column.")
+            return
+    _serve(db, port, open_browser=open_browser)
+
+
+def _serve(db: Path, port: int, *, open_browser: bool) -> None:
+    import threading
+    import webbrowser
+
+    from taiyaku.review.server import ReviewServer
+
+    with ReviewServer(db, port) as server, suppress(KeyboardInterrupt):
+        click.echo(server.url)
+        log.info("Each decision is saved at once. Ctrl-C ends the review.")
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()

@@ -1,0 +1,185 @@
+"""From what a user typed to the words and categories that it may mean."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from taiyaku.db.entries import CategoryEntry, Entry, Filter, category_entry, word_entry
+from taiyaku.db.reading import categories_named, find_category, require, snapshot
+from taiyaku.db.search import keys_containing, name_key, rows_containing
+from taiyaku.errors import TaiyakuError
+from taiyaku.lexicon.inflection import dictionary_forms
+from taiyaku.lexicon.spelling import hiragana, is_japanese, key, normalise
+from taiyaku.limits import MAX_PATH_CHARS
+
+# A string as common as "in" is in most of a large vocabulary. Only this many of its matches are ranked.
+MOST_RANKED = 1000
+MOST_CATEGORIES = 5
+MOST_SUGGESTIONS = 5
+# Where the keys of a language are: a table, its key column, and a condition.
+_KEYS = {
+    "ja": [("words", "key", "+lang = 'ja'"), ("terms", "key", "1"), ("decisions", "ja_key", "kind = 'term'")],
+    "en": [("words", "key", "+lang = 'en'"), ("term_pairs", "en_key", "1"), ("decisions", "en_key", "kind = 'term'")],
+}
+
+
+@dataclass
+class Lookup:
+    query: str
+    entries: list[Entry]
+    categories: list[CategoryEntry]
+    suggestions: list[str]  # near matches, when nothing else was found
+
+
+def _column(db: sqlite3.Connection, sql: str, *values: object) -> list[str]:
+    return [row[0] for row in db.execute(sql, values)]
+
+
+def _is_known(db: sqlite3.Connection, lang: str, word_key: str) -> bool:
+    return any(
+        _column(db, f"SELECT 1 FROM {table} WHERE {column} = ? AND {condition} LIMIT 1", word_key)
+        for table, column, condition in _KEYS[lang]
+    )
+
+
+def _whole_matches(db: sqlite3.Connection, lang: str, text: str) -> Iterator[tuple[str, str]]:
+    """The key and kind of match of each word that `text` is a spelling, a form or the reading of."""
+    found = [key(lang, text)] if _is_known(db, lang, key(lang, text)) else []
+    yield from ((each, "exact") for each in found)
+    forms = _column(
+        db,
+        "SELECT key FROM word_forms CROSS JOIN words ON id = word_id WHERE form IN (?, ?) AND lang = ? "
+        "ORDER BY frequency DESC",
+        *(text, text.lower(), lang),
+    )
+    yield from ((each, "form") for each in forms)
+    if lang == "ja":
+        homophones = _column(
+            db,
+            "SELECT key, frequency FROM words WHERE reading = ?1 AND reading <> '' "
+            "UNION ALL SELECT key, frequency FROM terms WHERE reading = ?1 ORDER BY frequency DESC",
+            hiragana(text.replace(" ", "")),
+        )
+        yield from ((each, "reading") for each in homophones)
+        found += homophones
+    if not found and not forms:
+        guesses = ([key(lang, form) for form in forms] for forms in dictionary_forms(lang, text))
+        known = ([each for each in keys if _is_known(db, lang, each)] for keys in guesses)
+        yield from ((each, "form") for each in next(filter(None, known), []))
+
+
+def _starting(db: sqlite3.Connection, lang: str, start: str) -> list[str]:
+    return [
+        each
+        for table, column, condition in _KEYS[lang]
+        for each in _column(
+            db,
+            f"SELECT DISTINCT {column} FROM {table} WHERE {column} >= ?1 AND {column} < ?1 || char(1114111) "
+            f"AND {condition} LIMIT {MOST_RANKED}",
+            start,
+        )
+    ]
+
+
+def _containing(db: sqlite3.Connection, lang: str, part: str) -> list[str]:
+    sql = f"SELECT {lang}_key FROM decisions WHERE kind = 'term' AND instr({lang}_key, ?) LIMIT {MOST_RANKED}"
+    found = [keys_containing(db, source, lang, part, MOST_RANKED) for source in ("terms", "words")]
+    return [*_column(db, sql, part), *chain(*found)]
+
+
+def _commonest_first(db: sqlite3.Connection, lang: str, keys: list[str]) -> list[str]:
+    term = "SELECT max(frequency) FROM terms WHERE terms.key = value"
+    if lang == "en":
+        term = "SELECT 1 FROM term_pairs WHERE en_key = value"
+    return _column(
+        db,
+        "SELECT value FROM json_each(?) ORDER BY coalesce("
+        f"(SELECT max(frequency) FROM words WHERE words.key = value AND +lang = ?), ({term}), 0) DESC, value",
+        *(json.dumps(list(set(keys))), lang),
+    )
+
+
+def _partial_matches(db: sqlite3.Connection, lang: str, text: str) -> Iterator[tuple[str, str]]:
+    # A key may end otherwise than the same letters inside a longer word: "stud" + "y" is "studi", but "studying".
+    parts = {key(lang, text), key(lang, f"{text}q")[:-1].strip()} - {""}
+    parts = {part for part in parts if not any(part != other and part.startswith(other) for other in parts)}
+    for match, find in (("prefix", _starting), ("substring", _containing)):
+        keys = [each for part in parts for each in find(db, lang, part)]
+        yield from ((each, match) for each in _commonest_first(db, lang, keys))
+
+
+def _entries(
+    db: sqlite3.Connection, text: str, langs: tuple[str, ...], wanted: Filter, *, exact: bool
+) -> Iterator[Entry]:
+    seen = set()
+    for find in [_whole_matches] if exact else [_whole_matches, _partial_matches]:
+        for lang in langs:
+            for word_key, match in find(db, lang, text):
+                if (lang, word_key) not in seen:
+                    seen.add((lang, word_key))
+                    if entry := word_entry(db, lang, word_key, match, wanted):
+                        yield entry
+
+
+def _categories(
+    db: sqlite3.Connection, text: str, langs: tuple[str, ...], wanted: Filter, *, exact: bool
+) -> list[CategoryEntry]:
+    """Those with that path or name, or else with the text in their name; the ones with a counterpart first."""
+    ids = [row[0] for lang in langs for row in categories_named(db, lang, text, MOST_RANKED)]
+    if not ids and not exact:
+        ids = [each for lang in langs for each in rows_containing(db, "categories", lang, name_key(text), MOST_RANKED)]
+    scope = wanted.scope
+    inside = f"AND (id IN ({scope.ids('ja')}) OR id IN ({scope.ids('en')}))" if scope else ""
+    rows = db.execute(
+        f"SELECT lang, id FROM categories WHERE id IN (SELECT value FROM json_each(:ids)) {inside} "
+        "ORDER BY lang = 'ja' OR EXISTS (SELECT 1 FROM category_links WHERE en_id = id) DESC, length(path), path "
+        f"LIMIT {MOST_CATEGORIES}",
+        {"ids": json.dumps(ids), "scope": scope and scope.path},
+    )
+    return [category_entry(db, lang, category_id, wanted) for lang, category_id in rows.fetchall()]
+
+
+def _suggestions(db: sqlite3.Connection, lang: str, text: str) -> list[str]:
+    """Words one or two edits away. One edit leaves the start or the end of a word as it was, so those are searched."""
+    from rapidfuzz.distance import OSA
+
+    typed = key(lang, text)
+    half = len(typed) // 2
+    if not half:
+        return []
+    keys = _starting(db, lang, typed[:half]) + _containing(db, lang, f"{typed[-max(1, len(typed) - half - 1) :]}\n")
+    most = 1 if len(typed) < 6 else 2
+    distances = {each: OSA.distance(typed, each, score_cutoff=most) for each in keys}
+    near = _commonest_first(db, lang, [each for each, distance in distances.items() if 0 < distance <= most])
+    entries = (word_entry(db, lang, each, "near", Filter()) for each in sorted(near, key=distances.__getitem__))
+    return [entry.word for entry in islice(filter(None, entries), MOST_SUGGESTIONS)]
+
+
+def look_up(
+    db: sqlite3.Connection,
+    query: str,
+    *,
+    category: str | None = None,
+    min_confidence: float | None = None,
+    exact: bool = False,
+    limit: int = 10,
+) -> Lookup:
+    """Whole matches first, then words that start with the query, then words that contain it."""
+    if len(query) > MAX_PATH_CHARS:
+        raise TaiyakuError(f"a query may have up to {MAX_PATH_CHARS:,} characters")
+    query = " ".join(query.encode(errors="replace").decode().split())
+    text = " ".join(normalise(query).split())
+    # Japanese text also holds words in Latin letters, such as DVD.
+    langs = ("ja",) if is_japanese(text) else ("en", "ja")
+    with snapshot(db):
+        require(db, "translate")
+        wanted = Filter(find_category(db, category) if category else None, min_confidence)
+        if not text:
+            return Lookup(query, [], [], [])
+        entries = list(islice(_entries(db, text, langs, wanted, exact=exact), limit))
+        named = (_categories(db, each, langs, wanted, exact=exact) for each in dict.fromkeys([query, text]))
+        categories = next(filter(None, named), [])
+        lost = not entries and not categories and not _is_known(db, langs[0], key(langs[0], text))
+        return Lookup(query, entries, categories, _suggestions(db, langs[0], text) if lost else [])
