@@ -18,3 +18,17 @@ MAX_PATH_CHARS = 4096
 # Clustering
 MAX_GRAPH_EDGES = 50_000_000
 MAX_PAPER_CELLS = 100_000_000  # words times spins, in the paper's annealer
+
+# XML dictionaries and glossaries
+MAX_XML_DEPTH = 100
+MAX_ENTITY_CHARS = 1000
+
+# The web
+MAX_DOWNLOAD_BYTES = 20_000 * MB
+MAX_PAGE_BYTES = 5 * MB  # after unpacking
+MAX_PAGE_CHARS = 20_000  # of a site's main text; the rest is dropped
+MAX_REDIRECTS = 5
+MAX_REQUEST_SECONDS = 30  # for a whole page; for a download, the longest silence
+MAX_WAIT_SECONDS = 300  # a host that asks for a longer pause is left for the next run
+MAX_CONNECTIONS = 100
+MAX_WALKED_PAGES = 1_000_000

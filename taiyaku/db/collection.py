@@ -18,7 +18,8 @@ _PUT_CATEGORY = """
     RETURNING id
 """
 _DESCRIBE_CATEGORY = """
-    UPDATE categories SET external_id = coalesce(nullif(?1, ''), external_id), description = iif(?2 = '', description, ?2)
+    UPDATE categories
+    SET external_id = coalesce(nullif(?1, ''), external_id), description = iif(?2 = '', description, ?2)
     WHERE id = ?3
 """
 _PUT_DOCUMENT = """
@@ -121,7 +122,8 @@ class CollectionWriter:
         stale = [
             (category,)
             for category, lang, path in db.execute(
-                f"SELECT id, lang, path FROM categories WHERE lang IN ({langs}) OR source_id IN ({sources}) ORDER BY path DESC"
+                f"""SELECT id, lang, path FROM categories
+                    WHERE lang IN ({langs}) OR source_id IN ({sources}) ORDER BY path DESC"""
             )
             if path not in self._ids[lang]
         ]

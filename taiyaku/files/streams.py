@@ -24,7 +24,7 @@ from taiyaku.errors import TaiyakuError
 BLOCK = 1 << 18
 # Stands for bytes that the encoding does not allow. Unlike U+FFFD, it is never part of a sound text.
 UNREADABLE = "\uffff"
-codecs.register_error("mark", lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("mark", lambda error: (UNREADABLE, error.end))
 
 # Of each family, the widest: cp932 has ①, and euc_jis_2004 has ㎝ and JIS X 0212.
 CODECS = {"UTF-8": "utf-8-sig", "Shift_JIS": "cp932", "EUC-JP": "euc_jis_2004", "ISO-2022-JP": "iso2022_jp_ext"}

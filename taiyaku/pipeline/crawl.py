@@ -4,10 +4,11 @@ import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from taiyaku.db import collection
+from taiyaku.db import collection, pages
 from taiyaku.db.connection import transaction
 from taiyaku.errors import TaiyakuError
 from taiyaku.progress import log, track
@@ -15,8 +16,8 @@ from taiyaku.progress import log, track
 if TYPE_CHECKING:
     from taiyaku.directories.sources.formats import Part
     from taiyaku.directories.sources.records import Reading
-
-CURLIE = "curlie"
+    from taiyaku.directories.sources.subtrees import Subtrees
+    from taiyaku.directories.sources.web.walk import Walk
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class CrawlOptions:
 
 
 def _is_remote(source: str) -> bool:
-    return "://" in source or (source == CURLIE and not Path(source).exists())
+    return "://" in source or (source == "curlie" and not Path(source).exists())
 
 
 def fingerprint(sources: Sequence[str], options: CrawlOptions) -> str | None:
@@ -57,14 +58,43 @@ def crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions)
     """Read `sources` into the database, all or nothing, and then fetch the listed sites if that is asked for."""
     from taiyaku.directories.sources.formats import read_paths
     from taiyaku.directories.sources.records import Reading
+    from taiyaku.directories.sources.subtrees import Subtrees
 
-    reading = Reading(options.lang, options.columns, options.adult)
     for source in sources:
         if not _is_remote(source) and not Path(source).exists():
             raise TaiyakuError(f"{source} does not exist")
-    parts = read_paths([(Path(source), source) for source in sources], reading)
+    reading = Reading(options.lang, options.columns, options.adult)
+    subtrees = Subtrees({"ja": options.only_ja, "en": options.only_en})
+    found = [_locate(source, options, subtrees) for source in dict.fromkeys(sources)]
+    files = [each for each in found if isinstance(each, tuple)]
+    walks = [each for each in found if not isinstance(each, tuple)]
+    parts = chain(read_paths(files, reading), ((walk.source, walk.records(reading)) for walk in walks))
     with transaction(db):
-        replaced = _store(db, parts, ", ".join(sources), options, reading)
+        replaced = _store(db, parts, subtrees, options.add, reading)
+        for walk in walks:
+            pages.save(db, [(url, None, None, error.reason, error.retry) for url, error in walk.failures.items()])
+    for walk in walks:
+        walk.finish()
+    summary = _report(db, reading, replaced)
+    if options.fetch or options.refetch:
+        from taiyaku.pipeline.fetching import fetch_listed_sites
+
+        summary |= fetch_listed_sites(db, options.delay, options.allow_private, options.refetch)
+    return summary
+
+
+def _locate(source: str, options: CrawlOptions, subtrees: "Subtrees") -> "tuple[Path, str] | Walk":
+    """A source as a file with its name, or as a finished walk."""
+    if not _is_remote(source):
+        return Path(source), source
+    from taiyaku.pipeline.fetching import fetch_source
+
+    return fetch_source(
+        source, options.delay, options.allow_private, lambda path: subtrees.leads_to(path, options.adult)
+    )
+
+
+def _report(db: sqlite3.Connection, reading: "Reading", replaced: list[str]) -> dict[str, object]:
     notes = reading.damage.notes()
     notes += [f"Left out {what}: {count:,}" for what, count in (+reading.left_out).most_common(10)]
     notes += [f"Replaced what was crawled from {name}; --add keeps earlier sources" for name in replaced]
@@ -79,15 +109,13 @@ def crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions)
 
 
 def _store(
-    db: sqlite3.Connection, parts: Iterator["Part"], names: str, options: CrawlOptions, reading: "Reading"
+    db: sqlite3.Connection, parts: Iterator["Part"], subtrees: "Subtrees", add: bool, reading: "Reading"
 ) -> list[str]:
     from taiyaku.directories.sources import odp
     from taiyaku.directories.sources.records import Category, Listing
-    from taiyaku.directories.sources.subtrees import Subtrees
     from taiyaku.files.markup import without_ruby
 
-    writer = collection.CollectionWriter(db, options.add, odp.JAPANESE_ROOTS)
-    subtrees = Subtrees({"ja": options.only_ja, "en": options.only_en})
+    writer = collection.CollectionWriter(db, add, odp.JAPANESE_ROOTS)
     for source, records in parts:
         writer.begin_source(*source)
         for record in track(subtrees.select(records), f"Reading {Path(source.name).name}", unit="records"):
@@ -101,5 +129,5 @@ def _store(
     subtrees.check_all_found()
     if not writer.languages():
         causes = reading.damage.first[:1] + [f"left out {what}" for what in +reading.left_out]
-        raise TaiyakuError(f"Nothing in Japanese or English in {names}" + (f" ({causes[0]})" if causes else ""))
+        raise TaiyakuError("the sources hold nothing in Japanese or English" + (f" ({causes[0]})" if causes else ""))
     return writer.finish(odp.index_steps, odp.FORMATS)

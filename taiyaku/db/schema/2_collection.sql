@@ -38,6 +38,8 @@ CREATE TABLE pages (
     url        TEXT PRIMARY KEY,
     text       TEXT,  -- NULL where the page failed or was left out
     failure    TEXT,
+    retry      INTEGER NOT NULL DEFAULT 0,  -- whether the next fetch tries again
+    digest     INTEGER,  -- of the text, to find the identical pages of parked domains
     fetched_at TEXT NOT NULL
 );
 

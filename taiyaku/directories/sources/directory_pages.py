@@ -40,7 +40,7 @@ class DirectoryPage:
 
     def __init__(self, html: str, name: str, url: str = "") -> None:
         self._page: LexborHTMLParser = markup.parse(html)
-        self._name, self._url = name, url
+        self._name, self.url = name, url
         self._prefix = ""  # what a mirror puts before the directory's own paths
         stated = self._stated_path()
         if url and stated and f"/{_url_path(url)}".endswith(f"/{stated}"):
@@ -59,7 +59,7 @@ class DirectoryPage:
         try:
             href = _href(item)
             return (
-                href and urljoin(self._url or f"https://directory.invalid/{quote(self.path)}/", href).partition("#")[0]
+                href and urljoin(self.url or f"https://directory.invalid/{quote(self.path)}/", href).partition("#")[0]
             )
         except ValueError:
             return ""

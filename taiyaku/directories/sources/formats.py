@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -152,6 +151,11 @@ def _read_documents(members: list[Member], top: str, reading: Reading) -> Iterat
                 yield listing
 
 
+def _opened(stream: IO[bytes], name: str) -> Member:
+    """Stays open, since a pipe cannot be opened twice."""
+    return Member(name, PurePosixPath(name), lambda: nullcontext(stream))
+
+
 def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[Part]:
     """The records of files, archives and folders. Each comes with the name that the user knows it by."""
     loose = _Curlie()
@@ -165,6 +169,6 @@ def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[
             if (members := archive_members(stream, name)) is not None:
                 yield from _read_members(members, own, "", reading)
             else:
-                member = Member(name, PurePosixPath(name), partial(nullcontext, stream))
+                member = _opened(stream, name)
                 yield from _read_file(member, stream, recognise(stream, reading), own, loose, reading)
         yield from loose.listings(reading)

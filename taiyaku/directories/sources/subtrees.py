@@ -36,8 +36,13 @@ class Subtrees:
         self._found.update(matches)
         return bool(matches)
 
-    def leads_to(self, lang: str, path: str) -> bool:
-        """Whether a category is wanted or lies above one that is."""
+    def leads_to(self, path: str, adult: bool) -> bool:
+        """Whether a category of the directory is wanted, or lies above one that is."""
+        roots = [root for root in odp.JAPANESE_ROOTS if root.startswith(f"{path}/") and odp.language(root, adult)]
+        lang = odp.language(path, adult)
+        return any(self._on_the_way("ja", root) for root in roots) or bool(lang and self._on_the_way(lang, path))
+
+    def _on_the_way(self, lang: str, path: str) -> bool:
         prefixes = [prefix for each in self._prefixes.get(lang, {}).values() for prefix in each]
         return not prefixes or any(
             prefix.startswith(_key(path)) or _key(path).startswith(prefix) for prefix in prefixes

@@ -1,0 +1,1 @@
+"""Downloads, walks of directory pages, and the listed sites."""
