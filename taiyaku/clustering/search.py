@@ -11,20 +11,26 @@ Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # a CSR matrix's indptr, indic
 
 
 def nearest(
-    queries: sparse.spmatrix, targets: sparse.spmatrix, k: int, budget: int = 20_000
+    queries: sparse.spmatrix,
+    targets: sparse.spmatrix,
+    k: int,
+    budget: int = 20_000,
+    through: sparse.csr_matrix | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Indices and scores, each (queries, k), of the highest positive dot products, best first; -1 and 0 pad.
 
     A query reads at most about `budget` entries of the inverted index: all of its rare features' entries, and the
     heaviest of its common ones'. Within the budget the result is exact. Past it, the best 3k found are scored exactly.
+    With `through`, the queries are `queries @ through`, which is never held whole.
     """
     queries = sparse.csr_matrix(queries)
-    index = _rows(sparse.csr_matrix(targets.T))
+    index = _rows(sparse.csr_matrix(targets.T, copy=targets.format == "csc"))
     _sort_by_weight(*index)
     shared = (index, _rows(sparse.csr_matrix(targets)), k, budget)
     indices, scores = np.full((queries.shape[0], k), -1, np.int32), np.zeros((queries.shape[0], k), np.float32)
     starts = range(0, queries.shape[0], QUERIES_PER_TASK)
-    tasks = (_rows(queries[start : start + QUERIES_PER_TASK]) for start in starts)
+    blocks = (queries[start : start + QUERIES_PER_TASK] for start in starts)
+    tasks = (_rows(block if through is None else block @ through) for block in blocks)
     for start, found in zip(starts, spread(_search_block, shared, tasks, threads=True), strict=True):
         indices[start : start + QUERIES_PER_TASK], scores[start : start + QUERIES_PER_TASK] = found
     return indices, scores
@@ -39,7 +45,11 @@ def as_matrix(indices: np.ndarray, scores: np.ndarray, columns: int) -> sparse.c
 
 
 def _rows(matrix: sparse.csr_matrix) -> Rows:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+    return (
+        np.asarray(matrix.indptr, np.int64),
+        np.asarray(matrix.indices, np.int32),
+        np.asarray(matrix.data, np.float32),
+    )
 
 
 def _search_block(shared: tuple[Rows, Rows, int, int], queries: Rows) -> tuple[np.ndarray, np.ndarray]:

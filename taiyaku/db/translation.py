@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 
 # In the order in which they are filled, with the number of columns.
-_TABLES = {"words": 6, "word_forms": 2, "senses": 6, "word_clusters": 3, "document_senses": 2}
+_TABLES = {"words": 6, "word_forms": 2, "senses": 9, "word_clusters": 3, "document_senses": 2}
 
 
 def clear(db: sqlite3.Connection) -> None:

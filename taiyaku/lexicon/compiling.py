@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -20,6 +21,7 @@ _STRING_COLUMNS = ("ja", "ja_key", "en", "en_key", "reading")
 _ROW = np.dtype(
     [*((name, "i4") for name in _STRING_COLUMNS), ("tags", "i4"), ("sense", "i2"), ("weight", "f4"), ("origin", "u1")]
 )
+PACKED_ROW = struct.Struct("=6ihfB")  # the same layout
 Row = tuple[str, str, str, str, str, tuple[str, ...], int, float, int]
 
 _NOTE = re.compile(r"\([^()]*\)|\{[^{}]*\}")

@@ -3,14 +3,15 @@
 import copy
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import marisa_trie
 import numpy as np
 
-from taiyaku.lexicon.compiling import ORIGINS, flatten
+from taiyaku.lexicon.compiling import ORIGINS, PACKED_ROW, flatten
 from taiyaku.lexicon.entries import Entry
 from taiyaku.lexicon.phrases import phrase_hashes
 from taiyaku.lexicon.spelling import japanese_key
@@ -32,6 +33,11 @@ class Dictionary:
         self.cache_dir = cache_dir
         self._strings = marisa_trie.Trie().mmap(str(cache_dir / "strings.marisa"))
         self._arrays = {file.stem: np.asarray(np.load(file, mmap_mode="r")) for file in cache_dir.glob("base-*.npy")}
+        # Memory views and struct read single items several times faster than NumPy does.
+        self._bytes = self._arrays["base-rows"].view(np.uint8).data
+        self._index = {
+            lang: [self._arrays[f"base-{lang}-{part}"].data for part in ("starts", "order")] for lang in ("ja", "en")
+        }
         self._tags = [tuple(tags) for tags in json.loads((cache_dir / "tags.json").read_text(encoding="utf-8"))]
         self._added: dict[str, dict[str, list[Gloss]]] = {"ja": {}, "en": {}}
         self._hidden: frozenset[str] = frozenset()
@@ -47,7 +53,8 @@ class Dictionary:
     def translations(self, lang: str, key: str, limit: int | None = None) -> list[Gloss]:
         if lang == "ja" and key in self._hidden:
             return []
-        found = [self._gloss(lang, row) for row in self._rows(lang, key)[:limit].tolist()]
+        read, size = PACKED_ROW.unpack_from, PACKED_ROW.size
+        found = [self._gloss(lang, read(self._bytes, row * size)) for row in self._rows(lang, key)[:limit]]
         if added := self._added[lang].get(key):
             found = added + found
         return [gloss for gloss in found if gloss.key not in self._hidden] if lang == "en" and self._hidden else found
@@ -68,7 +75,7 @@ class Dictionary:
             return
         changes = (np.diff(rows["ja"]) != 0) | (np.diff(rows["reading"]) != 0)
         bounds = [0, *(np.flatnonzero(changes) + 1).tolist(), len(rows)]
-        for start, end in zip(bounds, bounds[1:], strict=False):
+        for start, end in pairwise(bounds):
             entry = rows[start:end].tolist()
             if not self._hidden or self._strings.restore_key(entry[0][1]) not in self._hidden:
                 glosses = [self._gloss("ja", row) for row in entry]
@@ -98,12 +105,12 @@ class Dictionary:
         }
         return view
 
-    def _rows(self, lang: str, key: str) -> np.ndarray:
-        rows, number = self._arrays["base-rows"], self._strings.get(key)
+    def _rows(self, lang: str, key: str) -> Sequence[int]:
+        number = self._strings.get(key)
         if number is None:
-            return rows[:0]
-        starts = self._arrays[f"base-{lang}-starts"]
-        return rows[self._arrays[f"base-{lang}-order"][starts[number] : starts[number + 1]]]
+            return ()
+        starts, order = self._index[lang]
+        return order[starts[number] : starts[number + 1]]
 
     def _gloss(self, lang: str, row: tuple) -> Gloss:
         ja, ja_key, en, en_key, reading, tags, sense, weight, origin = row

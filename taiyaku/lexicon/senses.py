@@ -12,10 +12,17 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from taiyaku.clustering.search import as_matrix, nearest
+from taiyaku.clustering.vectors import strongest
 from taiyaku.lexicon.candidates import Candidates
 from taiyaku.parallel import spread
 
-P = dict(k=12, cat=0.3, fp=0.5, wp=1.0, usual=1.0, local=1.0, sm=0.05, pow=2, pc=1.0, cl=1.0)
+NEIGHBOURS, NEIGHBOURS_WHEN_LARGE = 20, 8
+LARGE = 200_000  # texts
+CATEGORY_SHARE = 0.3  # of a text's neighbourhood, which comes from its category's
+PARENT_WEIGHT = 0.4
+FREQUENCY_POWER = 0.2
+PRIOR_TEXTS = 3  # the dictionary's order counts for this many texts
+USE_FLOOR = 0.05  # a gloss that no neighbour uses stays possible
 TEXTS_PER_TASK = 20_000
 SEARCH_ENTRIES = 1_000_000_000  # of the index, over all texts
 CATEGORY_WORDS = 30
@@ -24,7 +31,7 @@ CATEGORY_WORDS = 30
 def first_guess(candidates: Candidates, other_frequency: np.ndarray) -> np.ndarray:
     """P(candidate | word) from the dictionary's order and how often the other side uses each gloss."""
     frequency = np.append(other_frequency, 0)[candidates.target]
-    return candidates.shares(candidates.weight ** P["wp"] * (frequency + 0.1) ** P["fp"])
+    return candidates.shares(candidates.weight * (frequency + 0.1) ** FREQUENCY_POWER)
 
 
 def document_frequency(counts: sparse.csr_matrix) -> np.ndarray:
@@ -45,29 +52,22 @@ def text_vectors(counts: sparse.csr_matrix, text_category: np.ndarray, parent: n
     children = np.flatnonzero(parent >= 0)
     sizes = np.bincount(text_category, minlength=categories)
     weights = np.concatenate(
-        [np.ones(categories), 1 / np.sqrt(sizes[text_category[categories:]]), np.full(len(children), 0.4)]
+        [np.ones(categories), 1 / np.sqrt(sizes[text_category[categories:]]), np.full(len(children), PARENT_WEIGHT)]
     )
     places = np.append(text_category, children), np.append(np.arange(len(text_category)), parent[children])
     pooled = sparse.csr_matrix((weights, places), (categories, len(text_category)), np.float32) @ vectors
-    _keep_heaviest(pooled.indptr, pooled.data, CATEGORY_WORDS)
-    pooled.eliminate_zeros()
+    pooled = sparse.csr_matrix(strongest(pooled, CATEGORY_WORDS))
     return sparse.vstack([normalize(pooled) if pooled.nnz else pooled, vectors[categories:]], "csr")
 
 
-@njit(cache=True, nogil=True)
-def _keep_heaviest(starts: np.ndarray, weights: np.ndarray, most: int) -> None:
-    for row in range(len(starts) - 1):
-        if starts[row + 1] - starts[row] > most:
-            values = weights[starts[row] : starts[row + 1]]
-            for place in np.argsort(-values, kind="mergesort")[most:]:
-                values[place] = 0
-
-
-def find_neighbours(vectors: sparse.csr_matrix, others: sparse.csr_matrix) -> sparse.csr_matrix:
-    """Texts by the other language's texts, each row summing to 1. Both sets of vectors are over the same words."""
-    budget = int(np.clip(SEARCH_ENTRIES // max(vectors.shape[0], 1), 300, 20_000))
-    indices, scores = nearest(vectors, others, P["k"], budget)
-    scores **= P["pow"]
+def find_neighbours(
+    vectors: sparse.csr_matrix, glosses: sparse.csr_matrix, others: sparse.csr_matrix
+) -> sparse.csr_matrix:
+    """Texts by the other language's nearest texts, each row summing to 1."""
+    budget = int(np.clip(SEARCH_ENTRIES // max(vectors.shape[0], 1), 300, 10_000))
+    count = NEIGHBOURS if vectors.shape[0] < LARGE else NEIGHBOURS_WHEN_LARGE
+    indices, scores = nearest(vectors, others, count, budget, through=glosses)
+    scores **= 2
     return as_matrix(indices, scores / np.maximum(scores.sum(1, keepdims=True), 1e-30), others.shape[0])
 
 
@@ -81,7 +81,6 @@ class Surroundings(NamedTuple):
     other_starts: np.ndarray
     other_words: np.ndarray
     other_size: int
-    category_share: float
 
 
 def surroundings(neighbours: sparse.csr_matrix, text_category: np.ndarray, other: sparse.csr_matrix) -> Surroundings:
@@ -93,20 +92,25 @@ def surroundings(neighbours: sparse.csr_matrix, text_category: np.ndarray, other
         other.indptr,
         other.indices,
         other.shape[1],
-        P["cat"],
     )
 
 
-def usual_senses(
-    counts: sparse.csr_matrix, candidates: Candidates, prior: np.ndarray, around: Surroundings, base_rate: np.ndarray
-) -> np.ndarray:
-    """P(candidate | word): the prior, raised by how much more a gloss is used around the word than anywhere."""
+def nearby_use(
+    counts: sparse.csr_matrix, candidates: Candidates, around: Surroundings
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each candidate, the share of neighbours that use it around its word, and around any word."""
     shared = (counts.indptr, counts.indices, candidates.starts, candidates.target, around)
-    use = sum(spread(_sum_use_block, shared, _blocks(counts), threads=True), np.zeros(len(prior)))
-    texts = document_frequency(counts)[candidates.word]
-    expected = np.append(base_rate, 0)[candidates.target]
-    excess = np.maximum(use - texts * expected, 0) / (texts + P["pc"])
-    return candidates.shares(prior * (excess + 0.1 * expected + 0.002) ** P["usual"])
+    sums = sum(spread(_sum_use_block, shared, _blocks(counts), threads=True), np.zeros(len(candidates.target)))
+    lengths = np.diff(counts.indptr) / max(counts.nnz, 1)
+    shares = around.closeness * np.repeat(lengths, np.diff(around.neighbour_starts))
+    reach = np.bincount(around.neighbours, shares, len(around.other_starts) - 1).astype(np.float32)
+    anywhere = np.bincount(around.other_words, np.repeat(reach, np.diff(around.other_starts)), around.other_size + 1)
+    return sums / np.maximum(document_frequency(counts), 1)[candidates.word], anywhere[candidates.target]
+
+
+def use_factor(nearby: np.ndarray, anywhere: np.ndarray, texts: np.ndarray) -> np.ndarray:
+    """How far a gloss is used beyond chance around a word that is in so many `texts`."""
+    return np.maximum(nearby - anywhere, 0) * texts / (texts + PRIOR_TEXTS) + 0.1 * anywhere + 0.002
 
 
 def choose_senses(
@@ -121,8 +125,6 @@ def choose_senses(
         around,
         candidates.number,
         usual,
-        P["sm"],
-        P["local"],
     )
     blocks = [
         (np.zeros(0, np.int32), np.zeros(0, np.float32)),
@@ -160,11 +162,11 @@ def _move(use: np.ndarray, previous: int, text: int, around: Surroundings) -> No
     """Make `use` that of `text` (row 0) and its category (row 1), from that of `previous`. The last column stays 0."""
     if previous >= 0:
         _mark(use[0], previous, 0.0, around)
-    _mark(use[0], text, 1 - around.category_share, around)
+    _mark(use[0], text, 1 - CATEGORY_SHARE, around)
     if previous < 0 or around.text_category[previous] != around.text_category[text]:
         if previous >= 0:
             _mark(use[1], around.text_category[previous], 0.0, around)
-        _mark(use[1], around.text_category[text], around.category_share, around)
+        _mark(use[1], around.text_category[text], CATEGORY_SHARE, around)
 
 
 @njit(cache=True, nogil=True)
@@ -197,8 +199,6 @@ def _choose(
     around: Surroundings,
     number: np.ndarray,
     usual: np.ndarray,
-    smoothing: float,
-    local: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     use, offset = np.zeros((2, around.other_size + 1), np.float32), text_starts[first]
     chosen = np.full(text_starts[last] - offset, -1, np.int32)
@@ -211,7 +211,7 @@ def _choose(
             for candidate in range(starts[words[at]], starts[words[at] + 1]):
                 if top >= 0 and number[candidate] != number[top]:
                     mass = top_score = 0.0
-                score = usual[candidate] * (use[0, target[candidate]] + use[1, target[candidate]] + smoothing) ** local
+                score = usual[candidate] * (use[0, target[candidate]] + use[1, target[candidate]] + USE_FLOOR)
                 total += score
                 mass += score
                 if score >= top_score:

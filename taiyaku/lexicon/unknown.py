@@ -10,6 +10,7 @@ from rapidfuzz.distance import Indel
 from taiyaku.lexicon.corpus import Pos
 from taiyaku.lexicon.dictionary import Dictionary
 from taiyaku.lexicon.romaji import romaji_key, romanise
+from taiyaku.lexicon.spelling import japanese_key
 from taiyaku.lexicon.words import Vocabulary, Word
 
 LONGEST_COMPOUND = 40  # characters
@@ -78,7 +79,7 @@ class Guesser:
             for start in sorted(
                 (start for start in best if start <= end - shortest), key=lambda start: len(best[start])
             ):
-                glosses = self._dictionary.glosses(text[start:end])
+                glosses = self._dictionary.translations("ja", japanese_key(text[start:end]), 1)
                 if glosses and glosses[0].origin != "name":
                     best[end] = [*best[start], glosses[0].text]
                     break

@@ -55,6 +55,7 @@ class Occurrences(NamedTuple):
     counts: sparse.csr_matrix  # texts by words
     title_counts: sparse.csr_matrix
     type_words: np.ndarray  # each token type's word, or -1
+    phrases: tuple[np.ndarray, ...]  # start, end and word of each multi-word match
 
 
 def find_words(corpus: Corpus, dictionary: Dictionary) -> Occurrences:
@@ -82,7 +83,8 @@ def find_words(corpus: Corpus, dictionary: Dictionary) -> Occurrences:
         shape, title = (len(bounds) - 1, len(vocabulary)), places < title_ends[first + rows]
         counts.append(sparse.csr_matrix((weights, (rows, columns)), shape))
         title_counts.append(sparse.csr_matrix((weights[title], (rows[title], columns[title])), shape))
-    return Occurrences(vocabulary, sparse.vstack(counts, "csr"), sparse.vstack(title_counts, "csr"), type_words[:, 0])
+    matrices = sparse.vstack(counts, "csr"), sparse.vstack(title_counts, "csr")
+    return Occurrences(vocabulary, *matrices, type_words[:, 0], (starts, ends, phrase_words))
 
 
 def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: Vocabulary) -> np.ndarray:

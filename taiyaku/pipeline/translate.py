@@ -44,6 +44,7 @@ def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[st
         for lang, side in translated.items():
             save_record(db, f"{lang}.corpus", sources[lang].corpus)
             save_record(db, f"{lang}.translation", side.translation)
+            save_record(db, f"{lang}.neighbourhood", side.neighbourhood)
             _save_words(db, side, first_word, first_sense, first_cluster)
             tables.insert(db, "document_senses", _document_senses(side, trees[lang], first_sense))
             first_word += len(side.vocabulary)
@@ -67,10 +68,11 @@ def _save_words(
     words = enumerate(zip(vocabulary.words, vocabulary.frequency, strict=True), first_word)
     tables.insert(db, "words", ((i, vocabulary.lang, w.text, w.key, w.reading, count) for i, (w, count) in words))
     tables.insert(db, "word_forms", ((form, first_word + word) for word, form in sorted(vocabulary.forms)))
-    senses = zip(
-        candidates.items, (candidates.word + first_word).tolist(), side.probability.round(4).tolist(), strict=True
+    figures = (column.round(3).tolist() for column in side.evidence)
+    senses = enumerate(
+        zip(candidates.items, (candidates.word + first_word).tolist(), *figures, strict=True), first_sense
     )
-    rows = ((i, word, c.text, c.origin, c.number, chance) for i, (c, word, chance) in enumerate(senses, first_sense))
+    rows = ((i, word, c.text, c.origin, c.number, *evidence) for i, (c, word, *evidence) in senses)
     tables.insert(db, "senses", rows)
     members = side.translation.clusters.tocoo()
     columns = members.row + first_word, members.col + first_cluster, members.data.astype(float).round(3)
@@ -81,7 +83,7 @@ def _document_senses(side: Translated, tree: Tree, first_sense: int) -> Iterator
     starts = side.translation.counts.indptr[len(tree) :]
     for first in range(0, len(tree.document_ids), DOCUMENTS_PER_BLOCK):
         bounds = starts[first : first + DOCUMENTS_PER_BLOCK + 1]
-        choices, confidence = (values[bounds[0] : bounds[-1]] for values in (side.translation.choices, side.confidence))
+        choices, confidence = (values[bounds[0] : bounds[-1]] for values in (side.choices, side.confidence))
         packed = (choices.astype(np.int64) + first_sense) * 1000 + np.minimum(confidence * 1000, 999).astype(np.int64)
         kept = np.append(0, np.cumsum(choices >= 0))[bounds - bounds[0]].tolist()
         values = packed[choices >= 0].tolist()

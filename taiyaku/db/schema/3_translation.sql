@@ -26,7 +26,10 @@ CREATE TABLE senses (
         origin IN ('glossary', 'dictionary', 'name', 'mined', 'copy', 'parts', 'sound', 'cluster')
     ),
     number      INTEGER NOT NULL,  -- of the dictionary's sense, from 1; synonyms share it
-    probability REAL NOT NULL      -- over the whole collection
+    probability REAL NOT NULL,     -- over the whole collection; the next three are its evidence
+    dictionary_share REAL NOT NULL DEFAULT 0,  -- by the dictionary's order and tags alone
+    nearby_use  REAL NOT NULL DEFAULT 0,  -- the share of the other language's nearest texts that use it
+    cluster_fit REAL NOT NULL DEFAULT 0   -- how alike it and the translations of the word's cluster mates are used
 );
 CREATE INDEX senses_word ON senses (word_id);
 
