@@ -1,0 +1,110 @@
+"""Category links that people made, and URLs that both sides list."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from taiyaku.directories.sources.odp import JAPANESE_ROOTS
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.output import unguard
+from taiyaku.files.tables import read_table
+
+RELATIONS = ("exact", "broader", "narrower")
+# A URL that is listed more often than this on a side is a portal or a placeholder, and shows nothing.
+MOST_LISTINGS = 20
+_COLUMNS = {"ja": ["ja", "japanese", "ja_path", "ja_id"], "en": ["en", "english", "en_path", "en_id"]}
+_STEP = re.compile(r"\s*[/>]\s*")
+_ROOT = re.compile("^(?:top/)?(?:(?:{})/)?".format("|".join(JAPANESE_ROOTS).replace("_", " ").casefold()))
+
+
+class Anchor(NamedTuple):
+    ja: int  # rows of the trees
+    en: int
+    relation: str | None  # None if it was not stated
+    origin: str  # decision, user or editor
+
+
+class Places:
+    """Finds a category by its path as stored or as a user would type it, or by the source's own id."""
+
+    def __init__(self, paths: Sequence[str], external_ids: Iterable[tuple[str, str]] = ()) -> None:
+        self._paths, self._external_ids = paths, external_ids
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {path: row for row, path in enumerate(self._paths)}
+
+    @cached_property
+    def _loose(self) -> dict[str, int | None]:
+        """None for a name that several categories have."""
+        by_path, by_id = dict[str, int | None](), dict[str, int | None]()
+        for row, path in enumerate(self._paths):
+            name = _loosen(path)
+            by_path[name] = None if name in by_path else row
+        for external_id, path in self._external_ids:
+            name = _loosen(external_id)
+            by_id[name] = None if name in by_id else self.rows[path]
+        return by_id | by_path
+
+    def find(self, name: str) -> int | None:
+        return self.rows[name] if name in self.rows else self._loose.get(_loosen(name))
+
+
+def _loosen(path: str) -> str:
+    steps = _STEP.split(" ".join(unicodedata.normalize("NFKC", path).casefold().replace("_", " ").split()))
+    return _ROOT.sub("", "/".join(filter(None, steps)))
+
+
+def read_anchors(path: Path, ja: Places, en: Places) -> tuple[list[Anchor], list[str]]:
+    """The links in a table with columns ja, en and maybe relation, and a note on those that cannot be placed."""
+    anchors, unknown = [], []
+    for line, row in read_table(path, ["ja", "en"], ["relation"], _COLUMNS):
+        relation = row["relation"].casefold().removeprefix("skos:").removesuffix("match")
+        relation = {"broad": "broader", "narrow": "narrower"}.get(relation, relation)
+        if relation and relation not in RELATIONS:
+            raise TaiyakuError(f"{path}, line {line}: relation is {row['relation']!r}, not exact, broader or narrower")
+        if not row["ja"] or not row["en"]:
+            continue
+        names = unguard(row["ja"]), unguard(row["en"])
+        found = ja.find(names[0]), en.find(names[1])
+        if found[0] is None:
+            unknown.append(f"line {line}: no single Japanese category is {names[0]!r}")
+        elif found[1] is None:
+            unknown.append(f"line {line}: no single English category is {names[1]!r}")
+        else:
+            anchors.append(Anchor(found[0], found[1], relation or None, "user"))
+    if not anchors:
+        raise TaiyakuError(f"{path} links no categories of this database" + (f" ({unknown[0]})" if unknown else ""))
+    return anchors, [f"{path}: left out {len(unknown):,} links, the first on {unknown[0]}"] if unknown else []
+
+
+def site(url: str) -> str:
+    """Scheme, www, the host's letter case and a last slash do not count."""
+    host, _, rest = url.partition("://")[2].partition("/") if "://" in url else (url, "", "")
+    return f"{host.lower().removeprefix('www.')}/{rest.rstrip('/')}"
+
+
+def same_sites(ja_urls: Sequence[str], en_urls: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The Japanese and English rows of every two listings of one site."""
+    listed = defaultdict(list)
+    for row, url in enumerate(ja_urls):
+        listed[site(url)].append(row)
+    shared = defaultdict(list)
+    for row, name in enumerate(map(site, en_urls)):
+        if name in listed:
+            shared[name].append(row)
+    pairs = [
+        (ja, en)
+        for name, rows in shared.items()
+        if max(len(rows), len(listed[name])) <= MOST_LISTINGS
+        for en in rows
+        for ja in listed[name]
+    ]
+    found = np.array(pairs, np.int64).reshape(-1, 2)
+    return found[:, 0], found[:, 1]

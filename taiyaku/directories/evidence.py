@@ -1,0 +1,104 @@
+"""Everything but the trees' shapes that speaks for or against a pair of categories being equivalent."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.directories.beliefs import Shape
+from taiyaku.directories.documents import Cells
+from taiyaku.directories.names import Names
+from taiyaku.directories.profiles import Contingency, Nearness, classify, own_content, subtree_sums, with_root
+from taiyaku.directories.space import Effort, Language, View, join, unit, weigh
+from taiyaku.directories.vectors import cells, grouping, scale_rows
+
+SHORTLIST = 4
+
+
+class Measure(NamedTuple):
+    kind: str  # as shown to the user, and as `Settings.without` names it
+    weight: float  # in log odds, until the collection shows its own
+
+
+# A measure is 0 where a category has nothing to measure. The "has" ones are the intercepts where both have.
+MEASURES = {
+    "name nearness": Measure("names", 0.3),
+    "has names": Measure("names", -3),
+    "Japanese name covered": Measure("names", 2),
+    "English name covered": Measure("names", 2),
+    "both names covered": Measure("names", 2),
+    "text nearness": Measure("texts", 0.7),
+    "has texts": Measure("texts", -1.5),
+    "parent's own text nearness": Measure("texts", 0),
+    "Japanese text near English name": Measure("names-in-texts", 0.2),
+    "has Japanese text and English name": Measure("names-in-texts", -0.4),
+    "Japanese name near English text": Measure("names-in-texts", 0.2),
+    "has Japanese name and English text": Measure("names-in-texts", -0.4),
+    "classification": Measure("classification", 4),
+    "shared URLs": Measure("urls", 1.2),
+}
+
+
+class Evidence:
+    """Pairs are nodes of the two shapes."""
+
+    def __init__(
+        self, ja: Language, en: Language, texts: View, same_sites: Cells, effort: Effort, without: Collection[str]
+    ) -> None:
+        self.without = without
+        self.shapes = Shape.above(ja.tree.parent), Shape.above(en.tree.parent)
+        self.names = Names(ja, en, self.shapes)
+        titles = [side.title_counts[: len(side.tree)] for side in (ja, en)]
+        in_english, in_japanese = View(titles[0] @ ja.glosses, titles[1]), View(titles[0], titles[1] @ en.glosses)
+        self.near_names = Nearness(View(*map(with_root, join(weigh(in_english), weigh(in_japanese)))), effort.budget)
+
+        sums = View(own_content(ja, texts.ja), own_content(en, texts.en))
+        whole = View(
+            *(unit(subtree_sums(*side, effort.category_features)) for side in zip(self.shapes, sums, strict=True))
+        )
+        own = View(*map(unit, sums))
+        labels = View(with_root(texts.ja[: len(ja.tree)]), with_root(texts.en[: len(en.tree)]))
+        self.near_texts = Nearness(whole, effort.budget * 10)
+        self.near_own_texts = Nearness(View(whole.ja, own.en), effort.budget * 10)
+        self.near_english_name = Nearness(View(whole.ja, labels.en), effort.budget * 10)
+        self.near_japanese_name = Nearness(View(labels.ja, whole.en), effort.budget * 10)
+
+        homes = [grouping(side.tree.document_category + 1, len(side.tree) + 1) for side in (ja, en)]
+        forward = homes[0] @ classify(texts.ja[len(ja.tree) :], own.en, effort.budget)
+        backward = homes[1] @ classify(texts.en[len(en.tree) :], own.ja, effort.budget)
+        self.votes = Contingency((forward + backward.T).tocsr())
+
+        places = ja.tree.document_category[same_sites[0]] + 1, en.tree.document_category[same_sites[1]] + 1
+        shared = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=forward.shape)
+        # A shared URL points at one category in all, and a category's URLs share its say.
+        self.urls = scale_rows(shared, np.log(shared.shape[1]) / (shared.sum(axis=1) + 1))
+
+    def shortlist(self) -> Cells:
+        """Pairs worth a look wherever they are in the trees."""
+        found = np.hstack([near.found[:, :SHORTLIST] for near in (self.near_names, self.near_texts)])
+        rows, slots = np.nonzero(found >= 0)
+        shared = self.urls.nonzero()
+        return np.concatenate([rows, shared[0]]), np.concatenate([found[rows, slots], shared[1]]).astype(np.int64)
+
+    def measure(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
+        """[pairs x MEASURES]"""
+        name_nearness, named = self.near_names.measure(ja, en)
+        covered = [share * named for share in self.names.coverage(ja, en)]
+        columns = [
+            name_nearness,
+            named,
+            *covered,
+            covered[0] * covered[1],
+            *self.near_texts.measure(ja, en),
+            self.near_own_texts.measure(ja, np.maximum(self.shapes[1].parent[en], 0))[0],
+            *self.near_english_name.measure(ja, en),
+            *self.near_japanese_name.measure(ja, en),
+            self.votes.measure(ja, en),
+            cells(self.urls, ja, en),
+        ]
+        measures = np.zeros((len(MEASURES), len(ja)), np.float32)
+        for row, (measure, column) in enumerate(zip(MEASURES.values(), columns, strict=True)):
+            if measure.kind not in self.without:
+                measures[row] = column
+        return measures.T

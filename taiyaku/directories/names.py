@@ -1,0 +1,72 @@
+"""How much of one category's name another's accounts for. Rows are nodes."""
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.directories.beliefs import Shape
+from taiyaku.directories.profiles import with_root
+from taiyaku.directories.space import Language, View
+from taiyaku.directories.vectors import grouping, paired_dots, scale_columns, scale_rows
+
+# A word that the parent's name has too says little about which child this is.
+INHERITED_WEIGHT = 0.25
+LEAST_ASSOCIATION = 0.05
+
+
+class Names:
+    def __init__(self, ja: Language, en: Language, shapes: tuple[Shape, Shape]) -> None:
+        counts = [with_root(side.title_counts[: len(side.tree)]) for side in (ja, en)]
+        self.words = View(*((side > 0).astype(np.float32) for side in counts))
+        self.weights = View(*map(_distinctive, counts, shapes))
+        self.dictionary = _relative(ja.glosses).maximum(_relative(en.glosses).T).sqrt().tocsr()
+        self._translate(self.dictionary)
+
+    def _translate(self, lexicon: sparse.csr_array) -> None:
+        self.translated = View((self.words.ja @ lexicon).minimum(1), (self.words.en @ lexicon.T).minimum(1))
+
+    def coverage(self, ja: np.ndarray, en: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The weighted share of the Japanese name, and of the English one, that has a translation in the other."""
+        return (
+            paired_dots(self.weights.ja, self.translated.en, ja, en),
+            paired_dots(self.translated.ja, self.weights.en, ja, en),
+        )
+
+    def learn(self, ja: np.ndarray, en: np.ndarray, probability: np.ndarray) -> None:
+        """Add the word pairs that linked names keep leaving unexplained, such as 関連用品 and accessories.
+
+        One link's worth is taken off each count, so that no link is evidence for itself.
+        """
+        words = View(self.words.ja[ja], self.words.en[en])
+        explained = View((words.en @ self.dictionary.T).minimum(1), (words.ja @ self.dictionary).minimum(1))
+        left = [
+            scale_rows(own - own.multiply(known), np.sqrt(probability))
+            for own, known in zip(words, explained, strict=True)
+        ]
+        together = (left[0].T @ left[1]).tocsr()
+        together.data = np.maximum(together.data - 1, 0)
+        spread = [1 / np.sqrt(np.maximum(side.power(2).sum(axis=0), 1)) for side in left]
+        association = scale_columns(scale_rows(together, spread[0]), spread[1])
+        association.data[association.data < LEAST_ASSOCIATION] = 0
+        self._translate(self.dictionary.maximum(association.sqrt()))
+
+
+def _relative(glosses: sparse.csr_array) -> sparse.csr_array:
+    """Each word's translations, scaled so that its likeliest counts 1."""
+    if not glosses.nnz:
+        return glosses
+    return scale_rows(glosses, 1 / np.maximum(glosses.max(axis=1).toarray(), 1e-9))
+
+
+def _distinctive(counts: sparse.csr_array, shape: Shape) -> sparse.csr_array:
+    """Weights that sum to 1 over a name, and are high for words that are rare in the tree and in the family."""
+    if not counts.nnz:
+        return counts
+    present = (counts > 0).astype(np.float32)
+    parents, words = np.repeat(shape.parent, np.diff(counts.indptr)), counts.indices
+    rarity = np.log((len(shape) + 1) / (np.bincount(words)[words] + 0.5))
+    families = grouping(shape.parent, len(shape)) @ present
+    families.sort_indices()
+    inherited = np.where(present[parents, words] > 0, INHERITED_WEIGHT, 1)
+    values = np.minimum(counts.data, 1) * rarity * inherited / np.sqrt(families[parents, words])
+    weights = sparse.csr_array((values.astype(np.float32), words, counts.indptr), shape=counts.shape)
+    return scale_rows(weights, 1 / np.maximum(weights.sum(axis=1), 1e-9))

@@ -1,0 +1,129 @@
+"""Sparse row vectors: the few operations that SciPy lacks."""
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+
+def scale_rows(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    data = matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
+    data = matrix.data * factors.astype(np.float32)[matrix.indices]
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Each row's `count` largest positive cells; of equal cells the earlier ones stay."""
+    kept, lengths = _strongest(matrix.indptr, matrix.data, count)
+    starts = np.concatenate([[0], np.cumsum(lengths)]).astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+@njit(cache=True, nogil=True)
+def _strongest(starts: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    kept = np.zeros(len(values), np.bool_)
+    lengths = np.zeros(len(starts) - 1, np.int64)
+    best = np.empty(count, values.dtype)
+    for row in range(len(lengths)):
+        least, ties = 0.0, 0
+        if starts[row + 1] - starts[row] > count:
+            # `best` is a heap with its least value on top.
+            best[:] = 0
+            for cell in range(starts[row], starts[row + 1]):
+                if values[cell] > best[0]:
+                    slot, child = 0, 1
+                    while child < count:
+                        if child + 1 < count and best[child + 1] < best[child]:
+                            child += 1
+                        if best[child] >= values[cell]:
+                            break
+                        best[slot] = best[child]
+                        slot, child = child, 2 * child + 1
+                    best[slot] = values[cell]
+            least = best[0]
+            for value in best:
+                ties += value == least and value > 0
+        for cell in range(starts[row], starts[row + 1]):
+            tied = values[cell] == least and ties > 0
+            if tied or values[cell] > least:
+                kept[cell] = True
+                lengths[row] += 1
+                ties -= tied
+    return kept, lengths
+
+
+def paired_dots(left: sparse.csr_array, right: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """left[rows[k]] · right[columns[k]] for every k. Fastest when equal `rows` are next to each other."""
+    return _paired_dots(
+        (left.indptr.astype(np.int64), left.indices.astype(np.int32, copy=False), _single(left.data)),
+        (right.indptr.astype(np.int64), right.indices.astype(np.int32, copy=False), _single(right.data)),
+        rows.astype(np.int64, copy=False),
+        columns.astype(np.int64, copy=False),
+        left.shape[1],
+    )
+
+
+def _single(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float32, copy=False)
+
+
+@njit(cache=True, nogil=True)
+def _paired_dots(left: tuple, right: tuple, rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
+    left_starts, left_features, left_values = left
+    right_starts, right_features, right_values = right
+    dense = np.zeros(width, np.float32)
+    dots = np.zeros(len(rows), np.float32)
+    for pair in range(len(rows)):
+        row, column = rows[pair], columns[pair]
+        if pair == 0 or rows[pair - 1] != row:
+            for cell in range(left_starts[row], left_starts[row + 1]):
+                dense[left_features[cell]] += left_values[cell]
+        total = 0.0
+        for cell in range(right_starts[column], right_starts[column + 1]):
+            total += dense[right_features[cell]] * right_values[cell]
+        dots[pair] = total
+        if pair + 1 == len(rows) or rows[pair + 1] != row:
+            for cell in range(left_starts[row], left_starts[row + 1]):
+                dense[left_features[cell]] = 0
+    return dots
+
+
+def grouping(groups: np.ndarray, count: int) -> sparse.csr_array:
+    """The 0/1 matrix [groups x members] that sums rows by group. A member of a negative group is left out."""
+    members = np.flatnonzero(groups >= 0).astype(np.int32)
+    entries = (np.ones(len(members), np.float32), (groups[members].astype(np.int32), members))
+    return sparse.csr_array(entries, shape=(count, len(groups)))
+
+
+def ranks(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each item's place in its group, 0 for the highest score; the earlier item wins a tie."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    places = np.empty(len(order), np.int64)
+    places[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    return places
+
+
+def distinct(*keys: np.ndarray) -> np.ndarray:
+    """The sorted union. Several times faster than `np.unique` on integers, which hashes them first."""
+    ordered = np.sort(np.concatenate(keys))
+    return ordered[np.diff(ordered, prepend=-1) != 0]
+
+
+def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The value of each wanted key, or 0. `keys` are sorted."""
+    if not len(keys):
+        return np.zeros(len(wanted), values.dtype)
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return values[places] * (keys[places] == wanted)
+
+
+def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """matrix[rows[k], columns[k]] for every k."""
+    if not matrix.nnz or not len(rows):
+        return np.zeros(len(rows), matrix.dtype)
+    matrix.sum_duplicates()  # sorted rows are bisected
+    return matrix[rows, columns]

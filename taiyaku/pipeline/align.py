@@ -1,0 +1,157 @@
+"""The align stage: category links, and then document pairs."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.db import alignment, decisions
+from taiyaku.directories import space
+from taiyaku.directories.anchors import Anchor, Places, read_anchors, same_sites
+from taiyaku.directories.documents import Cells, Known, Pairs, pair_documents
+from taiyaku.directories.evidence import Evidence
+from taiyaku.directories.links import Link, link_categories
+from taiyaku.directories.space import Language, View
+from taiyaku.directories.vectors import grouping
+from taiyaku.errors import TaiyakuError
+from taiyaku.lexicon.sounds import title_sounds
+from taiyaku.pipeline.collection import load_side, load_urls
+from taiyaku.pipeline.outcome import Outcome
+from taiyaku.pipeline.settings import Settings
+
+CONFIDENT = 0.9
+LARGE = 100_000  # texts in one language, past which vectors and searches are pruned
+LANGUAGES = {"ja": "Japanese", "en": "English"}
+
+
+class Aligner:
+    """The collection, loaded once, so that `evaluate` can link it with different anchors."""
+
+    def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
+        self.db, self.settings, self.notes = db, settings, list[str]()
+        self.ja, self.en = _load(db, "ja"), _load(db, "en")
+        self.places = load_places(db, self.ja.tree.paths, self.en.tree.paths)
+        large = max(side.counts.shape[0] for side in (self.ja, self.en)) > LARGE
+        self.effort = space.PRUNED if settings.prune or large else space.THOROUGH
+        self.given, self.rejected = self._given_links()
+        self.known = self._known_documents()
+        self.texts = space.text_view(self.ja, self.en)
+        self.evidence = Evidence(self.ja, self.en, self.texts, self.known.same, self.effort, settings.without)
+
+    def editor_anchors(self) -> list[Anchor]:
+        ja, en = self.places
+        links = alignment.altlang_links(self.db)
+        return [Anchor(ja.rows[a], en.rows[b], None, "editor") for a, b in links if a in ja.rows and b in en.rows]
+
+    def link(self, anchors: Sequence[Anchor]) -> dict[int, list[Link]]:
+        return link_categories(self.evidence, anchors, self.rejected, self.settings.without)
+
+    def pair(self, links: dict[int, list[Link]]) -> Pairs:
+        trees, without = (self.ja.tree, self.en.tree), self.settings.without
+        rows = [] if "category-links" in without else [link for found in links.values() for link in found]
+        ends = np.array([link[:2] for link in rows], np.int32).reshape(-1, 2).T
+        weights = np.array([link.confidence for link in rows], np.float32)
+        linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
+        places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
+        sounds = space.weigh(View(self.ja.sounds, self.en.sounds))
+        if "title-sounds" in without:
+            sounds = View(sounds.ja * 0, sounds.en * 0)
+        documents = [View(view.ja[len(trees[0]) :], view.en[len(trees[1]) :]) for view in (self.texts, sounds)]
+        return pair_documents(documents[0], documents[1], places, self.known, self.effort)
+
+    def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
+        given, rejected = [], set()
+        for path in self.settings.anchors:
+            anchors, notes = read_anchors(path, *self.places)
+            given += anchors
+            self.notes += notes
+        ja, en = self.places
+        for decision in decisions.read(self.db, "category"):
+            if decision.ja in ja.rows and decision.en in en.rows:
+                pair = ja.rows[decision.ja], en.rows[decision.en]
+                if decision.verdict == "accepted":
+                    given.append(Anchor(*pair, decision.relation or "exact", "decision"))
+                else:
+                    rejected.add(pair)
+        return given, rejected
+
+    def _known_documents(self) -> Known:
+        urls = load_urls(self.db, "ja"), load_urls(self.db, "en")
+        shared = same_sites(urls[0], [] if "urls" in self.settings.without else urls[1])
+        decided = decisions.read(self.db, "document")
+        rows = [_rows_of(urls[0], {each.ja for each in decided}), _rows_of(urls[1], {each.en for each in decided})]
+        pairs = {"accepted": list(zip(*(side.tolist() for side in shared), strict=True)), "rejected": []}
+        for each in decided:
+            pairs[each.verdict] += [(ja, en) for ja in rows[0][each.ja] for en in rows[1][each.en]]
+        same, rejected = _cells(sorted(set(pairs["accepted"]) - set(pairs["rejected"]))), _cells(pairs["rejected"])
+        return Known(same, rejected)
+
+
+def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
+    aligner = Aligner(db, settings)
+    editors = aligner.editor_anchors()
+    links = aligner.link([*editors, *aligner.given])
+    del aligner.evidence
+    pairs = aligner.pair(links)
+    ja, en = aligner.ja.tree, aligner.en.tree
+
+    def save(db: sqlite3.Connection) -> None:
+        alignment.replace_links(
+            db,
+            (
+                (
+                    int(ja.ids[link.ja]),
+                    int(en.ids[link.en]),
+                    link.relation,
+                    link.confidence,
+                    rank,
+                    json.dumps(link.evidence),
+                )
+                for found in links.values()
+                for rank, link in enumerate(found, 1)
+            ),
+        )
+        columns = (ja.document_ids[pairs.ja], en.document_ids[pairs.en], *pairs[2:])
+        alignment.replace_pairs(db, zip(*(column.tolist() for column in columns), strict=True))
+
+    summary: dict[str, object] = {
+        "categories": len(ja),
+        "linked": len(links),
+        "confident_links": sum(found[0].confidence >= CONFIDENT for found in links.values()),
+        "confident_document_pairs": int(((pairs.rank == 1) & (pairs.confidence >= CONFIDENT)).sum()),
+    }
+    if editors or aligner.given:
+        summary["anchors"] = len(editors) + len(aligner.given)
+    return Outcome(save, summary, aligner.notes)
+
+
+def load_places(db: sqlite3.Connection, ja_paths: Sequence[str], en_paths: Sequence[str]) -> tuple[Places, Places]:
+    return Places(ja_paths, alignment.external_ids(db, "ja")), Places(en_paths, alignment.external_ids(db, "en"))
+
+
+def _load(db: sqlite3.Connection, lang: str) -> Language:
+    side = load_side(db, lang)
+    if not len(side.tree):
+        raise TaiyakuError(f"the database has no {LANGUAGES[lang]} categories: crawl a source that has some")
+    sounds = title_sounds(side.corpus)
+    del side.corpus
+    words = side.translation
+    return Language(
+        side.tree, *map(sparse.csr_array, (words.counts, words.title_counts, words.chosen, words.glosses, sounds))
+    )
+
+
+def _rows_of(urls: Sequence[str], wanted: set[str]) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, url in enumerate(urls if wanted else ()):
+        if url in wanted:
+            rows[url].append(row)
+    return rows
+
+
+def _cells(pairs: Sequence[tuple[int, int]]) -> Cells:
+    found = np.array(pairs, np.int64).reshape(-1, 2)
+    return found[:, 0], found[:, 1]
