@@ -38,7 +38,7 @@ def run(
 
 
 class Database:
-    """The results in one file. Each call opens its own connection: threads may share this, and nothing needs closing."""
+    """The results in one file. Each call has its own connection: threads may share this, and nothing needs closing."""
 
     def __init__(self, path: StrPath = "taiyaku.db") -> None:
         self.path = Path(path).absolute()

@@ -1,13 +1,12 @@
 """The review page's trees, sense clusters and overview."""
 
-import json
 import sqlite3
 from typing import Any
 
 from taiyaku.db.entries import OTHER
 from taiyaku.db.exports import credits
 from taiyaku.db.reading import IN_FORCE, TRUSTED, dicts, tidy_path
-from taiyaku.db.search import name_key, rows_containing
+from taiyaku.db.search import categories_containing, name_key
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.spelling import key
 
@@ -15,7 +14,7 @@ PAGE = 100
 BINS = 20
 MOST_MEMBERS = 16
 MOST_FOUND = 12
-MOST_RANKED = 5000
+MOST_NAMES = 500
 _SIBLINGS = "FROM categories c INDEXED BY categories_parent WHERE parent_id IS :parent AND lang = :lang"
 
 
@@ -63,13 +62,12 @@ def find_categories(db: sqlite3.Connection, lang: str, text: str) -> list[dict[s
     *above, name = name_key(tidy_path(text)).split("/")
     if not name:
         return []
-    needles = (f"\n{name}\n", name)
-    ids = [
-        each for needle in needles for each in rows_containing(db, "categories", _checked(lang), needle, MOST_RANKED)
+    found: list[dict[str, Any]] = [
+        {"id": category_id, "path": path, "name": whole_name}
+        for category_id, path, whole_name in categories_containing(db, _checked(lang), name, MOST_NAMES)
+        if all(step in name_key(path) for step in above)
     ]
-    sql = "SELECT id, name, path FROM categories WHERE id IN (SELECT value FROM json_each(?))"
-    found = [row for row in dicts(db, sql, [json.dumps(ids)]) if all(step in name_key(row["path"]) for step in above)]
-    return sorted(found, key=lambda row: (name_key(row["name"]) != name, len(row["path"]), row["path"]))[:MOST_FOUND]
+    return sorted(found, key=lambda row: name_key(row["name"]) != name)[:MOST_FOUND]
 
 
 def sense_clusters(db: sqlite3.Connection, lang: str, word: str) -> list[dict[str, Any]]:

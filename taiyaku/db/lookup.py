@@ -4,18 +4,18 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from taiyaku.db.entries import CategoryEntry, Entry, Filter, category_entry, word_entry
 from taiyaku.db.reading import categories_named, find_category, require, snapshot
-from taiyaku.db.search import keys_containing, name_key, rows_containing
+from taiyaku.db.search import KeySearch, categories_containing
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.inflection import dictionary_forms
 from taiyaku.lexicon.spelling import hiragana, is_japanese, key, normalise
 from taiyaku.limits import MAX_PATH_CHARS
 
-# A string as common as "in" is in most of a large vocabulary. Only this many of its matches are ranked.
-MOST_RANKED = 1000
+# A string as common as "in" is in most of a large vocabulary. Only this many of its commonest matches are tried.
+MOST_TRIED = 1000
 MOST_CATEGORIES = 5
 MOST_SUGGESTIONS = 5
 # Where the keys of a language are: a table, its key column, and a condition.
@@ -70,66 +70,49 @@ def _whole_matches(db: sqlite3.Connection, lang: str, text: str) -> Iterator[tup
         yield from ((each, "form") for each in next(filter(None, known), []))
 
 
-def _starting(db: sqlite3.Connection, lang: str, start: str) -> list[str]:
-    return [
-        each
-        for table, column, condition in _KEYS[lang]
-        for each in _column(
-            db,
-            f"SELECT DISTINCT {column} FROM {table} WHERE {column} >= ?1 AND {column} < ?1 || char(1114111) "
-            f"AND {condition} LIMIT {MOST_RANKED}",
-            start,
-        )
-    ]
-
-
-def _containing(db: sqlite3.Connection, lang: str, part: str) -> list[str]:
-    sql = f"SELECT {lang}_key FROM decisions WHERE kind = 'term' AND instr({lang}_key, ?) LIMIT {MOST_RANKED}"
-    found = [keys_containing(db, source, lang, part, MOST_RANKED) for source in ("terms", "words")]
-    return [*_column(db, sql, part), *chain(*found)]
-
-
-def _commonest_first(db: sqlite3.Connection, lang: str, keys: list[str]) -> list[str]:
-    term = "SELECT max(frequency) FROM terms WHERE terms.key = value"
-    if lang == "en":
-        term = "SELECT 1 FROM term_pairs WHERE en_key = value"
-    return _column(
+def _containing(db: sqlite3.Connection, search: KeySearch, lang: str, part: str) -> Iterator[str]:
+    """Keys that a reviewer accepted, then the commonest of the words and of the terms by turns."""
+    yield from _column(
         db,
-        "SELECT value FROM json_each(?) ORDER BY coalesce("
-        f"(SELECT max(frequency) FROM words WHERE words.key = value AND +lang = ?), ({term}), 0) DESC, value",
-        *(json.dumps(list(set(keys))), lang),
+        f"SELECT {lang}_key FROM decisions WHERE kind = 'term' AND verdict = 'accepted' "
+        f"AND instr(char(10) || {lang}_key || char(10), ?) LIMIT {MOST_TRIED}",
+        part,
     )
+    found = (islice(search.containing(source, lang, part), MOST_TRIED) for source in ("words", "terms"))
+    yield from filter(None, chain.from_iterable(zip_longest(*found)))
 
 
-def _partial_matches(db: sqlite3.Connection, lang: str, text: str) -> Iterator[tuple[str, str]]:
-    # A key may end otherwise than the same letters inside a longer word: "stud" + "y" is "studi", but "studying".
-    parts = {key(lang, text), key(lang, f"{text}q")[:-1].strip()} - {""}
-    parts = {part for part in parts if not any(part != other and part.startswith(other) for other in parts)}
-    for match, find in (("prefix", _starting), ("substring", _containing)):
-        keys = [each for part in parts for each in find(db, lang, part)]
-        yield from ((each, match) for each in _commonest_first(db, lang, keys))
+def _partial_matches(db: sqlite3.Connection, search: KeySearch, lang: str, text: str) -> Iterator[tuple[str, str]]:
+    # A key may end otherwise than the same letters inside a longer word: "study" is "studi", but not in "studying".
+    whole, inner = key(lang, text), key(lang, f"{text}q")[:-1].strip()
+    parts = [whole] if inner.startswith(whole) else [whole, inner]
+    for match, start in (("prefix", "\n"), ("substring", "")) if whole else ():
+        for part in parts:
+            yield from ((each, match) for each in _containing(db, search, lang, start + part))
 
 
 def _entries(
-    db: sqlite3.Connection, text: str, langs: tuple[str, ...], wanted: Filter, *, exact: bool
+    db: sqlite3.Connection, search: KeySearch, text: str, langs: tuple[str, ...], wanted: Filter, *, exact: bool
 ) -> Iterator[Entry]:
+    matches = [(lang, _whole_matches(db, lang, text)) for lang in langs]
+    if not exact:
+        matches += [(lang, _partial_matches(db, search, lang, text)) for lang in langs]
     seen = set()
-    for find in [_whole_matches] if exact else [_whole_matches, _partial_matches]:
-        for lang in langs:
-            for word_key, match in find(db, lang, text):
-                if (lang, word_key) not in seen:
-                    seen.add((lang, word_key))
-                    if entry := word_entry(db, lang, word_key, match, wanted):
-                        yield entry
+    for lang, found in matches:
+        for word_key, match in found:
+            if (lang, word_key) not in seen:
+                seen.add((lang, word_key))
+                if entry := word_entry(db, lang, word_key, match, wanted):
+                    yield entry
 
 
 def _categories(
     db: sqlite3.Connection, text: str, langs: tuple[str, ...], wanted: Filter, *, exact: bool
 ) -> list[CategoryEntry]:
     """Those with that path or name, or else with the text in their name; the ones with a counterpart first."""
-    ids = [row[0] for lang in langs for row in categories_named(db, lang, text, MOST_RANKED)]
+    ids = [row[0] for lang in langs for row in categories_named(db, lang, text, MOST_TRIED)]
     if not ids and not exact:
-        ids = [each for lang in langs for each in rows_containing(db, "categories", lang, name_key(text), MOST_RANKED)]
+        ids = [row[0] for lang in langs for row in categories_containing(db, lang, text, MOST_TRIED)]
     scope = wanted.scope
     inside = f"AND (id IN ({scope.ids('ja')}) OR id IN ({scope.ids('en')}))" if scope else ""
     rows = db.execute(
@@ -141,7 +124,7 @@ def _categories(
     return [category_entry(db, lang, category_id, wanted) for lang, category_id in rows.fetchall()]
 
 
-def _suggestions(db: sqlite3.Connection, lang: str, text: str) -> list[str]:
+def _suggestions(db: sqlite3.Connection, search: KeySearch, lang: str, text: str) -> list[str]:
     """Words one or two edits away. One edit leaves the start or the end of a word as it was, so those are searched."""
     from rapidfuzz.distance import OSA
 
@@ -149,10 +132,11 @@ def _suggestions(db: sqlite3.Connection, lang: str, text: str) -> list[str]:
     half = len(typed) // 2
     if not half:
         return []
-    keys = _starting(db, lang, typed[:half]) + _containing(db, lang, f"{typed[-max(1, len(typed) - half - 1) :]}\n")
+    ends = f"\n{typed[:half]}", f"{typed[-max(1, len(typed) - half - 1) :]}\n"
     most = 1 if len(typed) < 6 else 2
+    keys = (each for end in ends for each in _containing(db, search, lang, end))
     distances = {each: OSA.distance(typed, each, score_cutoff=most) for each in keys}
-    near = _commonest_first(db, lang, [each for each, distance in distances.items() if 0 < distance <= most])
+    near = [each for each, distance in distances.items() if 0 < distance <= most]
     entries = (word_entry(db, lang, each, "near", Filter()) for each in sorted(near, key=distances.__getitem__))
     return [entry.word for entry in islice(filter(None, entries), MOST_SUGGESTIONS)]
 
@@ -178,8 +162,9 @@ def look_up(
         wanted = Filter(find_category(db, category) if category else None, min_confidence)
         if not text:
             return Lookup(query, [], [], [])
-        entries = list(islice(_entries(db, text, langs, wanted, exact=exact), limit))
+        search = KeySearch(db)
+        entries = list(islice(_entries(db, search, text, langs, wanted, exact=exact), limit))
         named = (_categories(db, each, langs, wanted, exact=exact) for each in dict.fromkeys([query, text]))
         categories = next(filter(None, named), [])
         lost = not entries and not categories and not _is_known(db, langs[0], key(langs[0], text))
-        return Lookup(query, entries, categories, _suggestions(db, langs[0], text) if lost else [])
+        return Lookup(query, entries, categories, _suggestions(db, search, langs[0], text) if lost else [])

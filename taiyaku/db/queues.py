@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from taiyaku.db.entries import MOST_EVIDENCE, examples
 from taiyaku.db.reading import dicts, find_category
-from taiyaku.db.search import name_key, rows_containing
+from taiyaku.db.search import KeySearch, categories_containing
 from taiyaku.errors import TaiyakuError
-from taiyaku.lexicon.spelling import english_key, hiragana, japanese_key, normalise
+from taiyaku.lexicon import spelling
 
 Item = dict[str, Any]
 PAGE = 50
@@ -26,13 +26,13 @@ class _Queue(NamedTuple):
 
 _QUEUES = {
     "term": _Queue(
-        "terms item CROSS JOIN term_pairs best INDEXED BY term_pairs_best ON best.term_id = item.id AND best.rank = 1",
+        "terms item JOIN term_pairs best INDEXED BY term_pairs_best ON best.term_id = item.id AND best.rank = 1",
         "item.key",
         "item.frequency * best.is_new",
         "item.id IN (SELECT term_id FROM term_pairs WHERE category_id IN ({0}) OR id IN "
         "(SELECT pair_id FROM pair_categories WHERE category_id IN ({0})))",
-        "item.id IN (SELECT value FROM json_each(:ja) UNION SELECT id FROM terms WHERE reading = :reading "
-        "UNION SELECT term_id FROM term_pairs WHERE id IN (SELECT value FROM json_each(:en)))",
+        "item.id IN (SELECT id FROM terms WHERE key IN (SELECT value FROM json_each(:ja)) OR reading = :reading "
+        "UNION SELECT term_id FROM term_pairs WHERE en_key IN (SELECT value FROM json_each(:en)))",
     ),
     "category": _Queue(
         "categories item LEFT JOIN category_links best ON best.ja_id = item.id AND best.rank = 1",
@@ -53,12 +53,13 @@ _QUEUES = {
 
 
 def _search_values(db: sqlite3.Connection, kind: str, search: str) -> dict[str, str]:
-    text = normalise(search)
-    values = {"text": search.lower(), "reading": hiragana(text)}
-    keys = {"ja": japanese_key(text), "en": english_key(text) if kind == "term" else name_key(search)}
-    for lang, needle in keys.items():
-        ids = rows_containing(db, "terms" if kind == "term" else "categories", lang, needle) if needle else []
-        values[lang] = json.dumps(ids)
+    text = spelling.normalise(search)
+    values = {"text": search.lower(), "reading": spelling.hiragana(text)}
+    if kind == "category":
+        values["en"] = json.dumps([row[0] for row in categories_containing(db, "en", search)])
+    elif kind == "term":
+        for lang in ("ja", "en"):
+            values[lang] = json.dumps(list(KeySearch(db).containing("terms", lang, spelling.key(lang, text))))
     return values
 
 

@@ -1,12 +1,11 @@
 """What every reader of results needs: one snapshot, the finished stages, and a category's subtree."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from taiyaku.db.search import name_key, rows_containing
+from taiyaku.db.search import categories_called, name_key
 from taiyaku.errors import TaiyakuError
 
 IN_FORCE = "status NOT IN ('rejected', 'superseded')"
@@ -88,12 +87,8 @@ def categories_named(db: sqlite3.Connection, lang: str, text: str, limit: int) -
         found = db.execute(whole, [lang, text, path]).fetchall()
         if found:
             return found
-    ids = rows_containing(db, "categories", lang, f"\n{name_key(path.rpartition('/')[2])}\n")
-    rows = db.execute(
-        "SELECT id, path FROM categories WHERE id IN (SELECT value FROM json_each(?)) ORDER BY length(path), path",
-        [json.dumps(ids)],
-    )
-    return [row for row in rows if name_key(f"/{row[1]}").endswith(name_key(f"/{path}"))][:limit]
+    rows = categories_called(db, lang, [name_key(path.rpartition("/")[2]).replace("／", "/")])
+    return [row[:2] for row in rows if name_key(f"/{row[1]}").endswith(name_key(f"/{path}"))][:limit]
 
 
 def find_category(db: sqlite3.Connection, text: str, langs: tuple[str, ...] = ("ja", "en")) -> Scope:

@@ -117,12 +117,13 @@ def test_mecab_compiles_the_dictionary_and_keeps_a_term_whole(write, made, tmp_p
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_sssom(write):
+def test_sssom(write, caplog):
     from sssom.parsers import parse_sssom_table
     from sssom.validators import validate
 
-    mappings = parse_sssom_table(write("categories", "links.sssom.tsv", **BASES), strict=True)
-    validate(mappings)
+    mappings = parse_sssom_table(write("categories", "links.sssom.tsv", **BASES))
+    assert all(not report.results for report in validate(mappings).values())
+    assert "not a standard SSSOM" not in caplog.text  # its strict mode has this test the wrong way round
     assert set(mappings.df[["subject_id", "predicate_id", "object_id"]].itertuples(index=False, name=None)) == {
         (f"ja:{ja}", f"skos:{PREDICATES[relation]}", f"en:{en}") for ja, relation, en in LINKS
     }

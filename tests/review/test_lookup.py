@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from taiyaku import Database, TaiyakuError
-from taiyaku.db.search import keys_containing
+from taiyaku.db.search import KeySearch
 
 
 def words(result):
@@ -103,10 +103,10 @@ def test_suggests_near_matches(made, typo, meant):
 
 @given(st.text("観光案内都市地震ー", min_size=1, max_size=3))
 @settings(derandomize=True, database=None, deadline=None)
-def test_the_blocks_find_what_a_plain_scan_finds(template, part):
+def test_the_search_finds_what_a_plain_scan_finds(template, part):
     with closing(sqlite3.connect(template)) as db:
-        keys = [key for (key,) in db.execute("SELECT key FROM words WHERE lang = 'ja'")]
-        assert keys_containing(db, "words", "ja", part) == [key for key in keys if part in key]
+        keys = [key for (key,) in db.execute("SELECT key FROM words WHERE lang = 'ja' ORDER BY frequency DESC, id")]
+        assert list(KeySearch(db).containing("words", "ja", part)) == [key for key in keys if part in key]
 
 
 def test_the_command_prints_evidence_and_no_control_characters(taiyaku, made):
