@@ -19,7 +19,7 @@ from taiyaku.lexicon.frames.clause import KINDS
     type=click.Choice(KINDS),
     multiple=True,
     help="What to count: whole frames, their single slots, or the nouns that head arguments. May be repeated.  "
-    "[default: head for ja; frame and slot for en]",
+    "[default: head for ja; all three for en]",
 )
 @click.option("--min-count", type=click.IntRange(1), default=1, show_default=True, help="Leave out rarer rows.")
 def frames(paths: tuple[Path, ...], lang: str, db: Path | None, kinds: tuple[str, ...], min_count: int) -> None:

@@ -46,7 +46,7 @@ def read_triples(path: Path) -> Triples:
 
 
 def _sorted_codes(words: list[str], codes: np.ndarray) -> tuple[list[str], np.ndarray]:
-    spellings = list(map(normalise, words))
+    spellings = [normalise(word).strip() or word for word in words]
     numbers = {word: number for number, word in enumerate(sorted(set(spellings)))}
     return list(numbers), np.array([numbers[word] for word in spellings], np.int32)[codes]
 
@@ -98,7 +98,7 @@ def cocluster_rows(
     views = japanese_views(triples, without, settings) if options.method == "neighbours" else []
     clusters = cocluster(triples.counts, options, views, pairs)
     placed = len({verb for cluster in clusters for verb in cluster.verbs})
-    log.info(f"{len(clusters):,} clusters hold {placed:,} of {len(triples.verbs):,} verbs.")
+    log.info(f"clusters {len(clusters):,}, verbs placed {placed:,} of {len(triples.verbs):,}")
 
     def rows() -> Iterator[tuple[int, str, str, str]]:
         for number, cluster in enumerate(clusters, 1):

@@ -9,12 +9,13 @@ from pathlib import Path
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.streams import open_text
 from taiyaku.lexicon.frames import conllu, treebank
-from taiyaku.lexicon.frames.clause import Clause, features
+from taiyaku.lexicon.frames.clause import KINDS, Clause, features
 from taiyaku.parallel import spread
 from taiyaku.progress import log, track
 
-DEFAULT_KINDS = {"en": ("frame", "slot"), "ja": ("head",)}
+DEFAULT_KINDS = {"en": KINDS, "ja": ("head",)}
 BATCH_CHARACTERS = 300_000
+STRAY_NULS = 20  # a file that starts with more is not text
 Counts = Counter[tuple[str, str]]  # by verb and feature
 
 _PIECE = re.compile(rf"(?s).{{1,{BATCH_CHARACTERS}}}(?:\Z|(?<=[。.\n ]))|.{{{BATCH_CHARACTERS}}}")
@@ -33,7 +34,7 @@ def count_files(paths: Sequence[Path], lang: str, kinds: tuple[str, ...]) -> Cou
                     counts.update(
                         _count(chain.from_iterable(map(from_tree, conllu.read_trees(lines, str(path)))), kinds)
                     )
-                elif any("\0" in line for line in head[:1]):
+                elif sum(line.count("\0") for line in head) > STRAY_NULS:
                     raise TaiyakuError(f"{path} is not a text file; for a taiyaku database, use --db")
                 else:
                     yield from _passages(lines)
@@ -67,7 +68,7 @@ def feature_table(
     if not counts:
         raise TaiyakuError(f"found no verb with arguments; is the input {'Japanese' if lang == 'ja' else 'English'}?")
     rows = sorted((verb, feature, count) for (verb, feature), count in counts.items() if count >= min_count)
-    log.info(f"{len({row[0] for row in rows}):,} verbs, in {len(rows):,} rows.")
+    log.info(f"verbs {len({row[0] for row in rows}):,}, rows {len(rows):,}")
     header = ["word", "feature", "count"]
     if set(kinds) != {"head"}:
         return header, iter(rows)

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from taiyaku.clustering import cocluster as module
 from taiyaku.clustering.cocluster import Options, cocluster
 from taiyaku.clustering.cocluster_gain import links_of, prune
 from taiyaku.clustering.cocluster_similarity import association, by_rarity, incidence
+from taiyaku.parallel import checkpoints
 
 METHODS = ["neighbours", "takeuchi"]
 
@@ -110,3 +112,22 @@ def test_association_follows_its_formula():
 @pytest.mark.parametrize("table", [np.ones((1, 1)), np.zeros((3, 2)), np.eye(3), np.array([[1.0, 1], [0, 0]])])
 def test_tables_with_nothing_to_cluster(method, table):
     assert cocluster(sparse.csr_matrix(table), Options(method)) == []
+
+
+def test_an_interrupted_job_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setenv("TAIYAKU_WORKERS", "1")
+    monkeypatch.setattr(module, "SEEDS_PER_TASK", 10)
+    whole, grow, seeds = cocluster(planted(), Options()), module._by_neighbours, []
+
+    def interrupted_once(job, given, *rest):
+        seeds.append(given[0])
+        if len(seeds) == 35:
+            raise KeyboardInterrupt
+        return grow(job, given, *rest)
+
+    monkeypatch.setattr(module, "_by_neighbours", interrupted_once)
+    with pytest.raises(KeyboardInterrupt), checkpoints(tmp_path, interval=0):
+        cocluster(planted(), Options())
+    with checkpoints(tmp_path, interval=0):
+        assert cocluster(planted(), Options()) == whole
+    assert seeds[35:] == list(range(30, 80))
