@@ -42,4 +42,6 @@ def record(db: sqlite3.Connection, run: Run) -> None:
 def collection_state(db: sqlite3.Connection) -> list[tuple]:
     """Changes whenever the categories, documents or fetched text do; empty before the first crawl."""
     sources = db.execute("SELECT name, fingerprint FROM sources ORDER BY name").fetchall()
-    return sources and sources + db.execute("SELECT count(text) FROM pages").fetchall()
+    return (
+        sources and sources + db.execute("SELECT count(*), total(digest) FROM pages WHERE text IS NOT NULL").fetchall()
+    )

@@ -23,6 +23,10 @@ def document_urls(db: sqlite3.Connection, lang: str) -> list[str]:
     return [url for (url,) in db.execute(f"SELECT url {_DOCUMENTS.format('')}", (lang,))]
 
 
+def title_and_url(db: sqlite3.Connection, document_id: int) -> tuple[str, str]:
+    return db.execute("SELECT title, url FROM documents WHERE id = ?", (document_id,)).fetchone()
+
+
 def texts(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
     """Title and body of every category, then of every document."""
     yield from db.execute(f"SELECT name, description {_CATEGORIES}", (lang,))

@@ -16,6 +16,41 @@ def insert(db: sqlite3.Connection, table: str, rows: Iterable[tuple]) -> None:
     db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * _TABLES[table])})", rows)
 
 
+def find_word(db: sqlite3.Connection, lang: str, key: str, form: str) -> tuple[int, str, str] | None:
+    """Id, text and key of the word with this key or, failing that, this inflected form."""
+    return db.execute(
+        """SELECT id, text, key FROM words
+        WHERE lang = :lang AND id IN (SELECT id FROM words WHERE key = :key UNION SELECT word_id FROM word_forms WHERE form = :form)
+        ORDER BY key <> :key, frequency DESC""",
+        {"lang": lang, "key": key, "form": form},
+    ).fetchone()
+
+
+def senses_of(db: sqlite3.Connection, word_id: int) -> list[tuple]:
+    return db.execute(
+        """SELECT translation, origin, number, probability, dictionary_share, nearby_use, cluster_fit
+        FROM senses WHERE word_id = ? ORDER BY probability DESC, id""",
+        (word_id,),
+    ).fetchall()
+
+
+def cluster_mates(db: sqlite3.Connection, word_id: int, limit: int) -> list[tuple[str, str | None]]:
+    """The words that share most of a word's clusters, each with its usual translation."""
+    return db.execute(
+        """SELECT text, (SELECT translation FROM senses WHERE word_id = words.id ORDER BY probability DESC, id)
+        FROM word_clusters AS own JOIN word_clusters AS mate USING (cluster) JOIN words ON words.id = mate.word_id
+        WHERE own.word_id = ? AND mate.word_id <> own.word_id
+        GROUP BY words.id ORDER BY sum(own.weight * mate.weight) DESC, frequency DESC LIMIT ?""",
+        (word_id, limit),
+    ).fetchall()
+
+
+def choice_in(db: sqlite3.Connection, url: str, lang: str, word: str) -> tuple[int, str, float] | None:
+    """Document id, translation and confidence."""
+    query = "SELECT document_id, translation, confidence FROM translations WHERE url = ? AND lang = ? AND word = ?"
+    return db.execute(query, (url, lang, word)).fetchone()
+
+
 def confident_new_pairs(db: sqlite3.Connection, least: float) -> list[tuple[str, str, str]]:
     """Term, reading and translation of what the last extract stage found."""
     return db.execute(

@@ -71,5 +71,11 @@ def cluster_fit(borrowed: sparse.csr_matrix, other_contexts: sparse.csr_matrix, 
     return fit
 
 
-def favour(fit: np.ndarray) -> np.ndarray:
-    return (fit + FIT_FLOOR) ** FIT_POWER
+def favour(fit: np.ndarray, frequency: np.ndarray) -> np.ndarray:
+    """The factor by which a candidate fits better than is usual for a gloss so frequent; 1 where the fit is unknown."""
+    factor, judged = np.ones(len(fit)), fit > 0
+    if len(np.unique(frequency[judged])) > 2:
+        log_fit, log_frequency = np.log(fit[judged] + FIT_FLOOR), np.log(frequency[judged])
+        usual = np.polynomial.Polynomial.fit(log_frequency, log_fit, 2)
+        factor[judged] = np.exp(FIT_POWER * (log_fit - usual(log_frequency)))
+    return factor

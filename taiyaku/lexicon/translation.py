@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon import sense_clusters, senses
-from taiyaku.lexicon.candidates import Candidates, Rejected, link_candidates, list_candidates
+from taiyaku.lexicon.candidates import Candidate, Candidates, Rejected, link_candidates, list_candidates
 from taiyaku.lexicon.contexts import context_vectors
 from taiyaku.lexicon.corpus import Corpus
 from taiyaku.lexicon.dictionary import Dictionary
-from taiyaku.lexicon.words import Vocabulary, find_words
+from taiyaku.lexicon.words import Occurrences, Vocabulary, find_words
 from taiyaku.progress import track
 
 OTHER = {"ja": "en", "en": "ja"}
@@ -83,66 +83,73 @@ def gloss_matrix(
     return candidates.by_word(np.where(probability >= least, probability, 0)) @ candidates.parts
 
 
+class _Side(NamedTuple):
+    """What is known of one language before any sense is chosen."""
+
+    found: Occurrences
+    text_category: np.ndarray
+    frequency: np.ndarray  # of each word, in texts
+    vectors: sparse.csr_matrix  # of the texts
+    contexts: sparse.csr_matrix  # of the words
+
+
 def translate(
     sources: dict[str, Source], dictionary: Dictionary, rejected: Rejected, method: str, seed: int
 ) -> dict[str, Translated]:
     """`method` is clustered, context (no clusters), first (the dictionary's first gloss) or all (every gloss alike)."""
-    found = {lang: find_words(source.corpus, dictionary) for lang, source in sources.items()}
-    frequency = {lang: senses.document_frequency(found[lang].counts) for lang in found}
-    listed = list_candidates({lang: found[lang].vocabulary for lang in found}, dictionary, rejected)
-    vectors = {lang: senses.text_vectors(found[lang].counts, *sources[lang][1:]) for lang in found}
-    contexts = {
-        lang: context_vectors(source.corpus, found[lang], source.text_category, seed)
-        for lang, source in sources.items()
-        if method == "clustered"
+    sides = {lang: _read(source, dictionary, method, seed) for lang, source in track(sources.items(), "finding words")}
+    listed = list_candidates({lang: side.found.vocabulary for lang, side in sides.items()}, dictionary, rejected)
+    return {
+        lang: _translate_side(side, sides[OTHER[lang]], listed.pop(lang), method, seed)
+        for lang, side in track(sides.items(), "choosing senses")
     }
-    result = {}
-    for lang in track(sources, "choosing senses", unit="languages"):
-        own, other = found[lang], found[OTHER[lang]]
-        candidates = link_candidates(listed[lang], other.vocabulary)
-        prior = senses.first_guess(candidates, frequency[OTHER[lang]])
-        clusters, fit = sparse.csr_matrix((len(own.vocabulary), 0), dtype=np.float32), np.zeros(len(prior))
-        if contexts:
-            clusters = sense_clusters.cluster_words(contexts[lang], candidates, prior, seed)
-            borrowed = sense_clusters.mates_translations(clusters, candidates, prior)
-            sense_clusters.borrow(listed[lang], borrowed, other.vocabulary)
-            candidates = link_candidates(listed[lang], other.vocabulary)
-            prior = senses.first_guess(candidates, frequency[OTHER[lang]])
-            fit = sense_clusters.cluster_fit(borrowed, contexts[OTHER[lang]], candidates)
 
-        if method in ("clustered", "context"):
-            glosses = gloss_matrix(candidates, prior, LEAST_PROBABILITY_IN_SEARCH)
-            nearest = senses.find_neighbours(vectors[lang], glosses, vectors[OTHER[lang]])
-        else:
-            nearest = sparse.csr_matrix((own.counts.shape[0], other.counts.shape[0]), dtype=np.float32)
-        around = senses.surroundings(nearest, sources[lang].text_category, other.counts)
-        nearby, anywhere = senses.nearby_use(own.counts, candidates, around)
-        if method == "first":
-            scores = candidates.heaviest()
-        elif method == "all":
-            scores = np.ones(len(prior))
-        else:
-            scores = (
-                prior
-                * sense_clusters.favour(fit)
-                * senses.use_factor(nearby, anywhere, frequency[lang][candidates.word])
-            )
-        usual = candidates.shares(scores)
-        choices, confidence = senses.choose_senses(own.counts, candidates, usual, around)
-        confidence *= np.append(candidates.trust, 0)[choices]
 
-        translation = Translation(
-            words=[word.text for word in own.vocabulary.words],
-            keys=[word.key for word in own.vocabulary.words],
-            counts=own.counts,
-            title_counts=own.title_counts,
-            glosses=gloss_matrix(candidates, usual),
-            clusters=clusters,
-            choices=choices[:0] if method == "all" else choices,
-            candidate_words=candidates.parts,
-        )
-        evidence = Evidence(usual, candidates.shares(candidates.weight), nearby, fit)
-        result[lang] = Translated(
-            translation, own.vocabulary, candidates, evidence, Neighbourhood(nearest), choices, confidence
-        )
-    return result
+def _read(source: Source, dictionary: Dictionary, method: str, seed: int) -> _Side:
+    found = find_words(source.corpus, dictionary)
+    if method == "clustered":
+        contexts = context_vectors(source.corpus, found, source.text_category, seed)
+    else:
+        contexts = sparse.csr_matrix((len(found.vocabulary), 1), dtype=np.float32)
+    vectors = senses.text_vectors(found.counts, source.text_category, source.parent)
+    return _Side(found, source.text_category, senses.document_frequency(found.counts), vectors, contexts)
+
+
+def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], method: str, seed: int) -> Translated:
+    vocabulary, counts, title_counts = own.found[:3]
+    candidates = link_candidates(listed, other.found.vocabulary)
+    prior = senses.first_guess(candidates, other.frequency)
+    clusters = sense_clusters.cluster_words(own.contexts, candidates, prior, seed)
+    borrowed = sense_clusters.mates_translations(clusters, candidates, prior)
+    sense_clusters.borrow(listed, borrowed, other.found.vocabulary)
+
+    candidates = link_candidates(listed, other.found.vocabulary)
+    prior = senses.first_guess(candidates, other.frequency)
+    fit = sense_clusters.cluster_fit(borrowed, other.contexts, candidates)
+    if method in ("first", "all"):
+        nearest = sparse.csr_matrix((counts.shape[0], other.vectors.shape[0]), dtype=np.float32)
+    else:
+        glosses = gloss_matrix(candidates, prior, LEAST_PROBABILITY_IN_SEARCH)
+        nearest = senses.find_neighbours(own.vectors, glosses, other.vectors)
+    around = senses.surroundings(nearest, own.text_category, other.found.counts)
+    nearby, anywhere = senses.nearby_use(counts, candidates, around)
+    if method in ("first", "all"):
+        usual = candidates.shares(candidates.heaviest() if method == "first" else np.ones(len(prior)))
+    else:
+        favour = sense_clusters.favour(fit, np.append(other.frequency, 0)[candidates.target])
+        usual = candidates.shares(prior * favour * senses.use_factor(nearby, anywhere, own.frequency[candidates.word]))
+    choices, confidence = senses.choose_senses(counts, candidates, usual, around)
+    confidence *= np.append(candidates.trust, np.float32(0))[choices]
+
+    translation = Translation(
+        words=[word.text for word in vocabulary.words],
+        keys=[word.key for word in vocabulary.words],
+        counts=counts,
+        title_counts=title_counts,
+        glosses=gloss_matrix(candidates, usual),
+        clusters=clusters,
+        choices=choices[:0] if method == "all" else choices,
+        candidate_words=candidates.parts,
+    )
+    evidence = Evidence(usual, candidates.shares(candidates.weight), nearby, fit)
+    return Translated(translation, vocabulary, candidates, evidence, Neighbourhood(nearest), choices, confidence)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from taiyaku import __version__
 from taiyaku.db import decisions, runs
+from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.settings import Settings
 
 STAGES = ("crawl", "translate", "align", "extract")
@@ -75,7 +76,13 @@ def steps_left(db: sqlite3.Connection, settings: Settings) -> list[Step]:
     return left
 
 
-def first_missing(db: sqlite3.Connection, stage: str) -> str | None:
+def require_earlier(db: sqlite3.Connection, stage: str, asker: str = "") -> None:
+    if missing := _first_missing(db, stage):
+        command = "crawl SOURCE" if missing == "crawl" else missing
+        raise TaiyakuError(f"{asker or stage} needs a current result of {missing}: run `taiyaku {command}` first")
+
+
+def _first_missing(db: sqlite3.Connection, stage: str) -> str | None:
     """The earliest stage before this one that has no result for the present collection."""
     if not runs.collection_state(db):
         return "crawl"

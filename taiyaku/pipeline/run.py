@@ -27,7 +27,7 @@ def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: C
     """Bring the database up to date, and return the stages that had to run."""
     with _writing(path, create=bool(sources)) as db:
         ran = ["crawl"] if sources and _crawl(db, sources, crawl_options or CrawlOptions()) else []
-        _require_earlier(db, "translate")
+        plan.require_earlier(db, "translate")
         for step in plan.steps_left(db, settings):
             _execute(db, step, settings)
             ran.append(step.stage)
@@ -43,7 +43,7 @@ def crawl(path: Path, sources: Sequence[str], options: CrawlOptions) -> None:
 def run_stage(path: Path, stage: str, **changes: Any) -> None:
     """Redo one stage, with the stored settings but for `changes`."""
     with _writing(path, create=False) as db:
-        _require_earlier(db, stage)
+        plan.require_earlier(db, stage)
         settings, done = plan.last_settings(db, **changes), runs.read(db)
         if stage == "translate":
             step = plan.make_step(db, stage, settings, plan.collection_fingerprint(db))
@@ -66,12 +66,6 @@ def _writing(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
             yield db
         finally:
             lock.release()
-
-
-def _require_earlier(db: sqlite3.Connection, stage: str) -> None:
-    if missing := plan.first_missing(db, stage):
-        command = "crawl SOURCE" if missing == "crawl" else missing
-        raise TaiyakuError(f"{stage} needs a current result of {missing}: run `taiyaku {command}` first")
 
 
 def _crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions) -> bool:
