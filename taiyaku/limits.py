@@ -9,6 +9,7 @@ MAX_LINE_BYTES = 64 * MB
 MAX_FIELD_CHARS = 10_000_000
 MAX_HEADER_LINE = 50  # a table's header is looked for this far down
 MAX_REREAD_LINES = 5_000_000  # lines read again after quotes that were never closed
+MAX_SHEET_CELLS = 50_000_000  # rows times columns
 MAX_HTML_TAGS = 100_000  # what follows them in a page is not read
 
 # Categories

@@ -2,19 +2,15 @@
 
 import csv
 import json
-import zipfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.streams import zip_members
 
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
 OnDamage = Callable[[str, str], None]  # called with the place and the cause, for a record that is then skipped
 
-WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 csv.field_size_limit(limits.MAX_LINE_BYTES)
 
 
@@ -61,7 +57,7 @@ def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, list):
-        return " > ".join(str(step) for step in value)
+        value = " > ".join(map(str, value))
     return str(value).encode("utf-8", "surrogatepass").decode("utf-8", "ignore")  # JSON allows lone surrogates
 
 
@@ -77,20 +73,3 @@ def json_records(text: Iterable[str], name: str, on_damage: OnDamage) -> Iterato
             yield number, record
         else:
             on_damage(f"{name}, line {number}", "not a JSON object")
-
-
-def sheets(stream: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Row]]]:
-    """The name and rows of each visible sheet of an xlsx, xls or ods workbook."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if zipfile.is_zipfile(stream):
-            zip_members(zipfile.ZipFile(stream), name, stream.seek(0, 2))
-        stream.seek(0)
-        workbook = CalamineWorkbook.from_filelike(stream)
-        for about in workbook.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                rows = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-                yield about.name, enumerate(([cell_text(cell) for cell in row] for row in rows), 1)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise TaiyakuError(f"{name} is not a readable workbook: {error}") from error

@@ -12,8 +12,9 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.rows import WORKBOOK_MAGIC, OnDamage, Row, cell_text, delimited_rows, json_records, refuse, sheets
+from taiyaku.files.rows import OnDamage, Row, cell_text, delimited_rows, json_records, refuse
 from taiyaku.files.streams import UNREADABLE, as_text, open_binary
+from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
 
 if TYPE_CHECKING:
     import numpy as np

@@ -7,8 +7,8 @@ from typing import IO
 
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.damage import Damage
-from taiyaku.files.rows import WORKBOOK_MAGIC
 from taiyaku.files.streams import BLOCK, as_text, open_binary
+from taiyaku.files.workbooks import WORKBOOK_MAGIC
 from taiyaku.lexicon import edict, glossaries, jmdict
 from taiyaku.lexicon.entries import Entry
 from taiyaku.progress import log

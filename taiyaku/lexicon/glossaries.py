@@ -7,9 +7,10 @@ from typing import IO
 from xml.etree.ElementTree import Element
 
 from taiyaku.files.output import unguard
-from taiyaku.files.rows import WORKBOOK_MAGIC, OnDamage, Row, delimited_rows, sheets
+from taiyaku.files.rows import OnDamage, Row, delimited_rows
 from taiyaku.files.streams import as_text
 from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, Table, find_tables, records
+from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
 from taiyaku.files.xml_records import xml_records
 from taiyaku.lexicon.entries import Entry, Sense
 from taiyaku.lexicon.spelling import is_japanese

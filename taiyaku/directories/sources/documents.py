@@ -13,6 +13,7 @@ from taiyaku.files.streams import UNREADABLE, as_text
 
 MARKDOWN, HTML = (".md", ".markdown", ".mdx"), (".html", ".htm", ".xhtml")
 SUFFIXES = (".txt", ".text", *MARKDOWN, *HTML)
+_INLINE = ["b", "i", "u", "em", "strong", "span", "font", "small", "ruby", "rb"]
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
 _TITLE = re.compile(r"""^title *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
 
@@ -25,6 +26,7 @@ def main_text(html: str) -> tuple[str, str]:
     heading = page.css_first("title") or page.css_first("h1")
     title = " ".join(heading.text().split()) if heading else ""
     page.strip_tags(["nav", "footer"])
+    page.unwrap_tags(_INLINE)  # on a short page, trafilatura would break the line at each
     cleaned = page.html or ""
     text = trafilatura.extract(cleaned, fast=True, include_comments=False)
     return title, markup.tidy(text) if text else markup.html_text(cleaned)

@@ -12,9 +12,9 @@ from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents
 from taiyaku.directories.sources.records import Reading, Record, Source
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member, archive_members, folder_members
-from taiyaku.files.rows import WORKBOOK_MAGIC
 from taiyaku.files.streams import BLOCK, as_text, encoding_of, open_binary
 from taiyaku.files.tables import MissingColumnsError
+from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
 Part = tuple[Source, Iterable[Record]]  # to be read to its end before the next is asked for
 

@@ -1,0 +1,159 @@
+import json
+
+import pytest
+
+from taiyaku.errors import TaiyakuError
+
+TABLE = """lang,category,category_id,url,title,text
+ja,家電 > カメラ,007,http://a.example/,一眼レフ①,軽い本体。
+EN-us,Electronics/Cameras,c2,http://b.example/,=SLR(),<script>alert(1)</script>
+"""
+LISTINGS = [
+    ("en", "Electronics/Cameras", "http://b.example/", "=SLR()", "<script>alert(1)</script>"),
+    ("ja", "家電/カメラ", "http://a.example/", "一眼レフ①", "軽い本体。"),
+]
+JA, EN = "category,title\n家電,冷蔵庫\n", "category,title\nAppliances,Fridge\n"
+
+
+def as_json_lines(text):
+    header, *rows = (line.split(",") for line in text.splitlines())
+    return "\n".join(json.dumps(dict(zip(header, row, strict=True))) for row in rows)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TABLE,
+        TABLE.replace(",", "\t"),
+        as_json_lines(TABLE),
+        ("商品一覧;;;;;\n;;;;;\n" + TABLE.replace(",", ";") + ";;;;;\n").replace("\n", "\r\n").encode("cp932"),
+    ],
+)
+def test_a_table_of_both_languages(collection, write, content):
+    assert "damaged records" not in collection.crawl(write("table", content))
+    assert collection.listings() == LISTINGS
+    assert collection.query("SELECT external_id FROM categories ORDER BY id") == [(None,), ("007",), (None,), ("c2",)]
+
+
+def test_a_table_that_looks_like_curlie_listings_is_a_table(collection, write):
+    collection.crawl(write("t", "url\ttitle\tcategory\tcategory_id\n" + "http://a.example/\tFridge\tHome\t12\n" * 5))
+    assert collection.listings() == [("en", "Home", "http://a.example/", "Fridge", "")]
+
+
+def test_columns_that_the_user_names(collection, write):
+    table = write("t", "大分類,中分類,品名,SKU\n家電,TV/映像,液晶テレビ,A-1\n家電,,電池,A-2\n")
+    collection.crawl(table, columns=(("category", "大分類"), ("category", "中分類"), ("title", "品名")))
+    assert [row[1:4] for row in collection.listings()] == [
+        ("家電", "ja:A-2", "電池"),
+        ("家電/TV／映像", "ja:A-1", "液晶テレビ"),
+    ]
+    with pytest.raises(TaiyakuError, match="no column named 説明文"):
+        collection.crawl(table, columns=(("category", "大分類"), ("text", "説明文")))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,category\n1,TV/Video\n2,TV/Video > Cables\n3,TV/Video > Stands\n",
+        "# 2021\n1 - TV/Video\n2 - TV/Video > Cables\n3 - TV/Video > Stands\n",
+    ],
+)
+def test_a_list_of_categories_whose_names_hold_slashes(collection, write, content):
+    assert collection.crawl(write("t", content))["en documents"] == 0
+    assert collection.query("SELECT name, external_id, parent_id FROM categories") == [
+        ("TV/Video", "1", None),
+        ("Cables", "2", 1),
+        ("Stands", "3", 1),
+    ]
+
+
+def test_a_mixed_table_needs_a_language_column(collection, write):
+    table = write("t", JA + "Appliances,Fridge\n")
+    with pytest.raises(TaiyakuError, match="add a lang column"):
+        collection.crawl(table)
+    assert collection.crawl(table, lang="ja")["ja documents"] == 2
+
+
+def test_rows_that_cannot_be_taken_are_counted(collection, write, caplog):
+    assert (
+        collection.crawl(write("t", TABLE + "fr,Photo,,,Reflex,\nen,,,,Lost,\n,Home,,,Lost,\n"))["damaged records"] == 2
+    )
+    assert collection.listings() == LISTINGS
+    assert "t, line 5: no category" in caplog.text
+    assert "rows whose lang is 'fr': 1" in caplog.text
+
+
+def test_markup_in_cells_is_read_as_text_without_ruby_readings(collection, write):
+    ruby = "<ruby>宇<rp>(</rp><rt>う</rt><rp>)</rp>宙<rt>ちゅう</ruby>"
+    collection.crawl(write("t", f"category,title,text\n科学,{ruby}の本,<p>{ruby}へ</p><p>行く</p>\n"))
+    assert collection.listings()[0][3:] == ("宇宙の本", "宇宙へ\n行く")
+
+
+def test_made_up_urls_do_not_follow_row_numbers(collection, write):
+    collection.crawl(write("t", JA + "家電,洗濯機\n"))
+    before = collection.listings()
+    collection.crawl(write("t", "category,title\n家電,洗濯機\n家電,冷蔵庫\n"))
+    assert collection.listings() == before
+    assert len({row[2] for row in before}) == 2
+
+
+def test_a_crawl_replaces_only_the_languages_that_it_brings(collection, write, caplog):
+    collection.crawl(write("both", TABLE))
+    collection.crawl(write("ja", JA))
+    assert [row[3] for row in collection.listings()] == ["=SLR()", "冷蔵庫"]
+    assert "家電/カメラ" not in collection.parents()
+    assert "--add keeps earlier sources" in caplog.text
+    collection.crawl(write("en", EN))
+    assert [row[3] for row in collection.listings()] == ["Fridge", "冷蔵庫"]
+    assert len(collection.query("SELECT * FROM sources")) == 2
+
+
+def test_add_keeps_other_sources_and_still_updates_its_own(collection, write):
+    collection.crawl(write("both", TABLE))
+    collection.crawl(write("more", JA + "家電/カメラ,三脚\n家電/台所,炊飯器\n"), add=True)
+    collection.crawl(write("more", JA), add=True)
+    assert [row[3] for row in collection.listings()] == ["=SLR()", "冷蔵庫", "一眼レフ①"]
+    assert collection.query("SELECT path, external_id FROM categories WHERE lang = 'ja'") == [
+        ("家電", None),
+        ("家電/カメラ", "007"),
+    ]
+
+
+FILES = {
+    "help/ja/請求/領収書.txt": "領収書を発行します。",
+    "help/ja/請求/解約.html": "<title>解約</title><nav>メニュー</nav><p><ruby>解約<rt>かいやく</rt></ruby>の手順です。</p>",
+    "help/en/Billing/Cards/add.md": "---\ntitle: Add a card\n---\nOpen [settings](http://x.example/).\n\n```\ncode\n```\n",
+    "help/en/start.md": "# Start\nSign **up**.",
+    "help/en/Billing/logo.png": "\0\0\0",
+    "help/.git/notes.txt": "Hidden",
+}
+DOCUMENTS = [
+    ("en", "Billing/Cards", "help/en/Billing/Cards/add.md", "Add a card", "Open settings."),
+    ("en", "en", "help/en/start.md", "Start", "Sign up."),
+    ("ja", "請求", "help/ja/請求/解約.html", "解約", "解約の手順です。"),
+    ("ja", "請求", "help/ja/請求/領収書.txt", "領収書", "領収書を発行します。"),
+]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_folder_of_documents(collection, write, tar, tmp_path, packed):
+    for name, text in FILES.items():
+        write(name, text)
+    (tmp_path / "help/en/outside.txt").symlink_to(write("outside.txt", "Not in the folder"))
+    collection.crawl(write("help.tgz", tar(FILES)) if packed else tmp_path / "help")
+    assert collection.listings() == DOCUMENTS
+
+
+def test_a_file_outside_a_language_folder_is_judged_by_its_text(collection, write, tmp_path):
+    write("docs/天気/台風.txt", "台風が来ます。".encode("cp932"))
+    write("docs/Weather/typhoon.txt", "A typhoon (台風) is coming to the coast.")
+    write("docs/Weather/ru.txt", "Тайфун приближается.")
+    collection.crawl(tmp_path / "docs")
+    assert [row[:2] for row in collection.listings()] == [("en", "Weather"), ("ja", "天気")]
+
+
+def test_the_command_passes_its_options(taiyaku, write, tmp_path):
+    table = write("t.csv", "Group,Label\nHome,Fridge\nGarden,Spade\n")
+    options = ["--column", "category=Group", "--column", "title=Label", "--only-en", "Home", "--db", tmp_path / "t.db"]
+    assert "en documents 1" in taiyaku("crawl", table, *options).stderr
+    assert "is not NAME=HEADER" in taiyaku("crawl", table, "--column", "Group", *options, check=False).stderr
