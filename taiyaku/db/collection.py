@@ -4,18 +4,18 @@ import hashlib
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from itertools import count
 
 BATCH = 2000
 
 _PUT_CATEGORY = """
-    INSERT INTO categories (lang, path, name, parent_id, external_id, description, source_id)
-    VALUES (?1, ?2, ?3, ?4, nullif(?5, ''), ?6, ?7)
-    ON CONFLICT (lang, path) DO UPDATE SET
+    INSERT INTO categories (lang, path, name, parent_id, external_id, description, source_id, id)
+    VALUES (?1, ?2, ?3, ?4, nullif(?5, ''), ?6, ?7, ?9)
+    ON CONFLICT (id) DO UPDATE SET
         parent_id = ?4,
         external_id = iif(?8 AND ?5 = '', external_id, nullif(?5, '')),
         description = iif(?8 AND ?6 = '', description, ?6),
         source_id = iif(?8, coalesce(source_id, ?7), ?7)
-    RETURNING id
 """
 _DESCRIBE_CATEGORY = """
     UPDATE categories
@@ -44,7 +44,13 @@ class CollectionWriter:
         self._ids: dict[str, dict[str, int]] = {"ja": {}, "en": {}}  # of the categories in this crawl
         self._hashes: dict[int, hashlib.blake2b] = {}
         self._source = 0
-        self._batch: list[tuple[int, int, str, str, str, int]] = []
+        self._categories: list[tuple[object, ...]] = []
+        self._descriptions: list[tuple[str, str, int]] = []
+        self._documents: list[tuple[int, int, str, str, str, int]] = []
+        self._unseen = {
+            lang: dict(db.execute("SELECT path, id FROM categories WHERE lang = ?", (lang,))) for lang in self._ids
+        }
+        self._new_ids = count(db.execute("SELECT coalesce(max(id), 0) + 1 FROM categories").fetchone()[0])
         self._recrawl = db.execute("SELECT 1 FROM documents LIMIT 1").fetchone() is not None
         self._held = db.execute(
             f"SELECT id, name, lang FROM sources JOIN ({_HOLDINGS}) ON source_id = id ORDER BY id"
@@ -74,8 +80,10 @@ class CollectionWriter:
         ids = self._ids[lang]
         parent = (ids.get(above) or self._create(lang, above)) if above and above not in self._roots else None
         name = step.replace("_", " ").replace("／", "/")
-        row = (lang, path, name, parent, external_id, description, self._source, self._add)
-        (ids[path],) = self._db.execute(_PUT_CATEGORY, row).fetchone()
+        ids[path] = self._unseen[lang].pop(path, None) or next(self._new_ids)
+        self._categories.append(
+            (lang, path, name, parent, external_id, description, self._source, self._add, ids[path])
+        )
         return ids[path]
 
     def category(self, lang: str, path: str, external_id: str, description: str) -> None:
@@ -85,13 +93,15 @@ class CollectionWriter:
         if path not in self._ids[lang]:
             self._create(lang, path, external_id, description)
         elif external_id or description:
-            self._db.execute(_DESCRIBE_CATEGORY, (external_id, description, self._ids[lang][path]))
+            self._descriptions.append((external_id, description, self._ids[lang][path]))
+        if len(self._categories) + len(self._descriptions) >= BATCH:
+            self._flush()
 
     def listing(self, lang: str, path: str, url: str, title: str, text: str) -> None:
         category = self._ids[lang].get(path) or self._create(lang, path)
         digest = int.from_bytes(self._digest(lang, path, url, title, text), signed=True)
-        self._batch.append((category, self._source, url, title, text, digest))
-        if len(self._batch) >= BATCH or len(text) > 10_000:
+        self._documents.append((category, self._source, url, title, text, digest))
+        if len(self._documents) >= BATCH or len(text) > 10_000:
             self._flush()
 
     def link(self, kind: str, path: str, target: str) -> None:
@@ -99,10 +109,12 @@ class CollectionWriter:
         self._db.execute("INSERT OR IGNORE INTO editor_links VALUES (?, ?, ?, ?)", (self._source, kind, path, target))
 
     def _flush(self) -> None:
-        self._db.executemany(_PUT_DOCUMENT, self._batch)
+        self._db.executemany(_PUT_CATEGORY, self._categories)
+        self._db.executemany(_DESCRIBE_CATEGORY, self._descriptions)
+        self._db.executemany(_PUT_DOCUMENT, self._documents)
         if self._recrawl:
-            self._db.executemany("INSERT OR IGNORE INTO crawled VALUES (?)", [row[-1:] for row in self._batch])
-        self._batch.clear()
+            self._db.executemany("INSERT OR IGNORE INTO crawled VALUES (?)", [row[-1:] for row in self._documents])
+        self._categories, self._descriptions, self._documents = [], [], []
 
     def finish(self, index_steps: Callable[[list[str]], list[str]], indexed_formats: Sequence[str]) -> list[str]:
         """Remove what the crawl replaces, and return the names of the other sources that lost something by it."""
@@ -125,7 +137,7 @@ class CollectionWriter:
                 f"""SELECT id, lang, path FROM categories
                     WHERE lang IN ({langs}) OR source_id IN ({sources}) ORDER BY path DESC"""
             )
-            if path not in self._ids[lang]
+            if path in self._unseen[lang]
         ]
         if self._recrawl:
             db.execute(f"""

@@ -61,9 +61,17 @@ def cell_text(value: object) -> str:
     return str(value).encode("utf-8", "surrogatepass").decode("utf-8", "ignore")  # JSON allows lone surrogates
 
 
+def json_array_as_lines(text: str, name: str) -> list[str]:
+    try:
+        return [json.dumps(record) for record in json.loads(text, strict=False)]
+    except (ValueError, RecursionError) as error:
+        raise TaiyakuError(f"{name} is damaged JSON: {error}") from None
+
+
 def json_records(text: Iterable[str], name: str, on_damage: OnDamage) -> Iterator[tuple[int, dict[str, object]]]:
     for number, line in enumerate(text, 1):
-        if not line.strip():
+        line = line.strip().removesuffix(",")
+        if not line or line.startswith(("#", "//")):
             continue
         try:
             record = json.loads(line, strict=False)

@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.rows import OnDamage, Row, cell_text, delimited_rows, json_records, refuse
+from taiyaku.files.rows import OnDamage, Row, cell_text, delimited_rows, json_array_as_lines, json_records, refuse
 from taiyaku.files.streams import UNREADABLE, as_text, open_binary
 from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 DELIMITERS = "\t,;|"
+_JSON_LINES = re.compile(r'(?:\s|(?:#|//).*\n)*\{\s*"')
 _NOT_IN_NAME = re.compile(r"[\s_\-\ufeff]+")
 
 
@@ -86,9 +87,12 @@ def find_tables(stream: IO[bytes], name: str, columns: Columns, on_damage: OnDam
         if found:
             return
     else:
-        text = as_text(stream, name, "mark")
+        text: Iterator[str] = as_text(stream, name, "mark")
         head = list(islice(text, limits.MAX_HEADER_LINE))
-        if re.match(r'\s*\{\s*"', "".join(line[:100] for line in head)):
+        if re.match(r"\s*\[\s*\{", "".join(line[:100] for line in head)):
+            text = iter(json_array_as_lines("".join(chain(head, text)), name))
+            head = list(islice(text, limits.MAX_HEADER_LINE))
+        if _JSON_LINES.match("\n".join(line[:100] for line in head)):
             keys = [key for _, record in json_records(head, name, lambda *_: None) for key in record]
             if header_in(iter([(0, list(dict.fromkeys(keys)))])):
                 yield Table(name, columns.names, _json_rows(chain(head, text), name, columns, on_damage))

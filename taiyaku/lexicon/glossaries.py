@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import IO
 from xml.etree.ElementTree import Element
 
+from taiyaku.files.markup import plain
 from taiyaku.files.output import unguard
 from taiyaku.files.rows import OnDamage, Row, delimited_rows
 from taiyaku.files.streams import as_text
@@ -36,7 +37,7 @@ def _entry(word: str, reading: str, glosses: Iterable[str]) -> Entry:
 
 
 def _synonyms(cell: str) -> list[str]:
-    return [text for part in _SYNONYMS.split(unguard(cell)) if (text := part.strip())]
+    return [text for part in _SYNONYMS.split(plain(unguard(cell))) if (text := part.strip())]
 
 
 def read_table(stream: IO[bytes], name: str, on_damage: OnDamage) -> Iterator[Entry]:
@@ -77,6 +78,8 @@ def _told_by_script(rows: Iterator[Row], name: str) -> Table | None:
             header = ["ja", "en"] if ja == 0 else ["en", "ja"]
             first = head[0][1]
             has_header = not is_japanese(first[ja]) or is_japanese(first[en])
+            if has_header and "reading" in COLUMNS.locate(first[:2]):
+                return None
             return Table(name, header + [""] * (width - 2), chain(head[has_header:], rows))
     return None
 

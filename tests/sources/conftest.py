@@ -27,7 +27,8 @@ class Collection:
 
     def listings(self):
         return self.query(
-            "SELECT lang, path, url, title, text FROM documents JOIN categories c ON c.id = category_id ORDER BY 1, 2, 3"
+            """SELECT lang, path, url, title, text FROM documents JOIN categories c ON c.id = category_id
+               ORDER BY 1, 2, 3"""
         )
 
     def parents(self):

@@ -113,6 +113,7 @@ def test_xml_loads_no_outside_entity(write):
         ("", "is empty"),
         (JMDICT[:-20], "truncated"),
         ("<html><p>Not found", "not JMdict"),
+        ("en,reading\nfocus,しんげん\n", "no column named ja"),
         ("ja,en\n", "holds no Japanese word"),
         ("id,term,gloss\nT1,震源,focus\n", "no column named ja or en"),
         ('<!DOCTYPE tbx [<!ENTITY a "aaa"><!ENTITY b "&a;&a;">]>' + TBX_2019, "made of other entities"),

@@ -67,6 +67,11 @@ def test_a_list_of_categories_whose_names_hold_slashes(collection, write, conten
     ]
 
 
+def test_paths_that_look_alike_are_one_category(collection, write):
+    collection.crawl(write("t", "category\nゲーム 機\nケ\u3099ーム\u00a0機\n"))
+    assert collection.parents() == {"ゲーム 機": None}
+
+
 def test_a_mixed_table_needs_a_language_column(collection, write):
     table = write("t", JA + "Appliances,Fridge\n")
     with pytest.raises(TaiyakuError, match="add a lang column"):
@@ -121,10 +126,12 @@ def test_add_keeps_other_sources_and_still_updates_its_own(collection, write):
 
 FILES = {
     "help/ja/請求/領収書.txt": "領収書を発行します。",
-    "help/ja/請求/解約.html": "<title>解約</title><nav>メニュー</nav><p><ruby>解約<rt>かいやく</rt></ruby>の手順です。</p>",
+    "help/ja/請求/解約.html": "<title>解約</title><nav>メニュー</nav>"
+    "<p><ruby>解約<rt>かいやく</rt></ruby>の手順です。</p>",
     "help/en/Billing/Cards/add.md": "---\ntitle: Add a card\n---\nOpen [settings](http://x.example/).\n\n```\ncode\n```\n",
     "help/en/start.md": "# Start\nSign **up**.",
     "help/en/Billing/logo.png": "\0\0\0",
+    "help/de/Rechnung/start.txt": "Willkommen",
     "help/.git/notes.txt": "Hidden",
 }
 DOCUMENTS = [

@@ -38,7 +38,8 @@ PIECES = [
 ]
 SOURCES = {
     "csv": 'lang,category,category_id,title\nja,家電 > カメラ,1,"一眼,レフ"\nen,Home/Cameras,2,SLR<br>\n',
-    "jsonl": '{"lang": "ja", "category": ["家電", "カメラ"], "text": "軽い"}\n{"lang": "en", "category": "A", "id": 5}\n',
+    "jsonl": '{"lang": "ja", "category": ["家電", "カメラ"], "text": "軽い"}\n'
+    '{"lang": "en", "category": "A", "id": 5}\n',
     "list": "# 1\n1 - Home\n2 - Home > Garden\n3 - Home > Garden > Tools\n",
     "dmoz": '<RDF><Topic r:id="Top/Arts"><catid>2</catid><altlang r:resource="J:Top/World/Japanese/芸術"/></Topic>'
     '<ExternalPage about="u"><d:Title>A &amp; B</d:Title><topic>Top/Arts</topic></ExternalPage></RDF>',

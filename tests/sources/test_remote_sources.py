@@ -78,7 +78,8 @@ def category_page(path, children=(), symbolic=(), languages=(), link_inside=Fals
     )
     return f"""<html><title>DMOZ - {path.replace("/", ": ").replace("_", " ")}</title>
         <section id="subcategories-section">{items(children, "fa-folder-o")}{items(symbolic, "fa-share")}</section>
-        <div class="site-item ">{title}<div class="site-descr"> About  it. <span class="media-date">(1998)</span></div></div>
+        <div class="site-item ">{title}
+        <div class="site-descr"> About  it. <span class="media-date">(1998)</span></div></div>
         <section class="alt-language">{items(languages, "fa-comment")}</section></html>"""
 
 

@@ -15,6 +15,7 @@ MARKDOWN, HTML = (".md", ".markdown", ".mdx"), (".html", ".htm", ".xhtml")
 SUFFIXES = (".txt", ".text", *MARKDOWN, *HTML)
 _INLINE = ["b", "i", "u", "em", "strong", "span", "font", "small", "ruby", "rb"]
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
+_LOCALE = re.compile(r"[a-z]{2}([-_][A-Za-z]{2,4})?")
 _TITLE = re.compile(r"""^title *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
 
 
@@ -71,3 +72,14 @@ def read_document(stream: IO[bytes], name: str, path: PurePosixPath, reading: Re
 
 def _is_marker(step: str, depth: int) -> bool:
     return labelled(step) is not None and (depth < 2 or (step.isascii() and len(step) <= len("ja-JP")))
+
+
+def other_language_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    """Folders such as `de` and `zh-TW` that stand beside a `ja` or an `en`."""
+    folders = {folder for path in paths for folder in path.parents if 0 < len(folder.parts) <= 3}
+    shelves = {folder.parent for folder in folders if _is_marker(folder.name, len(folder.parts) - 1)}
+    return {
+        folder
+        for folder in folders
+        if folder.parent in shelves and _LOCALE.fullmatch(folder.name) and not labelled(folder.name)
+    }

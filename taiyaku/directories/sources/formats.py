@@ -19,6 +19,7 @@ from taiyaku.files.workbooks import WORKBOOK_MAGIC
 Part = tuple[Source, Iterable[Record]]  # to be read to its end before the next is asked for
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
+_ABOUT = re.compile("readme|licen[cs]e", re.IGNORECASE)
 SAVED_PAGES = Source("saved directory pages", "pages", odp.PAGES_CREDIT)
 
 
@@ -98,9 +99,9 @@ def _read_file(
 
 
 def _read_members(members: Iterable[Member], own: str, top: str, reading: Reading) -> Iterator[Part]:
-    """Files beside a dump or a table, such as its readme and licence, are not documents."""
+    """Text files are documents, unless they come with a dump or are a table's readme or licence."""
     dumps: dict[PurePosixPath, _Curlie] = defaultdict(_Curlie)
-    data_folders: set[PurePosixPath] = set()
+    has_table = False
     texts: list[Member] = []
     unknown: list[MissingColumnsError] = []
     for member in members:
@@ -108,18 +109,17 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
             kind, folder = recognise(stream, reading), member.path.parent
             suffix = member.path.suffix.lower()
             if kind in ("structure", "content", "dmoz", "page"):
-                data_folders.add(folder)
                 yield from _read_file(member, stream, kind, own, dumps[folder], reading)
             elif kind == "empty":
                 continue
             elif kind in ("table", "list") and TABLE_SUFFIXES & {each.lower() for each in member.path.suffixes}:
                 try:
-                    parts = list(_read_file(member, stream, kind, own, dumps[folder], reading))
+                    parts = list(_read_file(member, stream, kind, own, _Curlie(), reading))
                 except MissingColumnsError as error:
                     unknown.append(error)
                     reading.damage(member.name, str(error).removeprefix(f"{member.name} "))
                 else:
-                    data_folders.add(folder)
+                    has_table = True
                     yield from parts
             elif suffix in documents.SUFFIXES:
                 texts.append(member)
@@ -127,26 +127,26 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
                 reading.left_out["files of other kinds"] += 1
     for dump in dumps.values():
         yield from dump.listings(reading)
-    if data_folders:
-        data_folders.add(PurePosixPath())
-    elif not texts:
+    if not (dumps or texts or has_table):
         raise unknown[0] if unknown else TaiyakuError(f"{own} holds no dump, table, text, Markdown or HTML file")
-    wanted = [member for member in texts if member.path.parent not in data_folders]
-    reading.left_out["text files beside a dump or table"] += sum(
-        not re.match("readme|licen[cs]e", member.path.name.lower())
-        for member in texts
-        if member.path.parent in data_folders
-    )
-    if wanted:
-        yield Source(own, "folder"), _read_documents(sorted(wanted, key=lambda member: member.path), top, reading)
+    if dumps or has_table:
+        texts = [member for member in texts if not _ABOUT.match(member.path.name)]
+    if dumps:
+        reading.left_out["text files that came with a dump"] += len(texts)
+    elif texts:
+        yield Source(own, "folder"), _read_documents(sorted(texts, key=lambda member: member.path), top, reading)
 
 
 def _read_documents(members: list[Member], top: str, reading: Reading) -> Iterator[Record]:
     # An archive of one folder stands for that folder.
     wrapped = not top and len({member.path.parts[0] for member in members}) == 1 and len(members[0].path.parts) > 1
-    for member in members:
+    paths = [member.path if wrapped else (top or "archive") / member.path for member in members]
+    foreign = documents.other_language_folders(paths)
+    for member, path in zip(members, paths, strict=True):
+        if not foreign.isdisjoint(path.parents):
+            reading.left_out["files in other languages"] += 1
+            continue
         with member.open() as stream:
-            path = member.path if wrapped else (top or "archive") / member.path
             if listing := documents.read_document(stream, member.name, path, reading):
                 yield listing
 

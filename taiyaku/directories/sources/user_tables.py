@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
+from unicodedata import normalize
 
 from taiyaku.directories.sources.languages import japanese_or_english, labelled
 from taiyaku.directories.sources.records import Category, Listing, Reading, Record, join_path
@@ -107,7 +108,7 @@ def _convert(rows: Iterator[_Row], tops: set[str], table_lang: dict[str, str], r
             # In a table of `>` paths, TV/Video is one name.
             steps = _ARROW.split(row.category)
             steps = steps if len(steps) > 1 or row.category in tops else row.category.split("/")
-            path = paths[row.category] = join_path(steps, f"{row.table}, line {row.line}")
+            path = paths[row.category] = join_path(map(_tidy, steps), f"{row.table}, line {row.line}")
         lang = table_lang[row.table] if row.lang is None else labelled(row.lang) if row.lang else reading.lang
         if not lang and row.lang:
             reading.left_out[f"rows whose lang is {row.lang[:20]!r}"] += 1
@@ -125,6 +126,11 @@ def _convert(rows: Iterator[_Row], tops: set[str], table_lang: dict[str, str], r
             yield Listing(lang, path, row.url or _made_up_url(lang, row), row.title, plain(row.text))
 
 
+def _tidy(text: str) -> str:
+    """One form for texts that look alike."""
+    return " ".join(normalize("NFC", text).replace("\0", " ").split())
+
+
 def _made_up_url(lang: str, row: _Row) -> str:
     """Stays the same when rows move, so that a reviewer's decisions keep their documents."""
-    return f"{lang}:{row.id or hashlib.sha256(f'{row.title}|{row.text}'.encode()).hexdigest()[:16]}"
+    return f"{lang}:{row.id or hashlib.sha256(_tidy(f'{row.title}|{row.text}').encode()).hexdigest()[:16]}"
