@@ -44,13 +44,27 @@ def read(db: sqlite3.Connection, kind: str) -> list[Decision]:
     return [Decision(*row) for row in rows]
 
 
+def _values(decision: Decision) -> dict[str, object]:
+    ja_key, en_key = decision.subject()
+    return decision._asdict() | {"ja_key": ja_key, "en_key": en_key}
+
+
+def is_settled(db: sqlite3.Connection, decision: Decision, made_at: float) -> bool:
+    """Whether this decision is in force, or one on the same pair that was made after the Unix time `made_at`."""
+    row = db.execute(
+        "SELECT verdict = :verdict AND relation IS :relation OR strftime('%s', decided_at) + 0 > :made_at "
+        f"FROM decisions WHERE {_ONE}",
+        _values(decision) | {"made_at": made_at},
+    ).fetchone()
+    return bool(row[0]) if row else decision.verdict == "cleared"
+
+
 def record(db: sqlite3.Connection, decisions: Iterable[Decision]) -> list[Decision]:
     """Store all of `decisions` or none. Returns those that would put things back as they were."""
     undo = []
     with transaction(db):
         for decision in decisions:
-            ja_key, en_key = decision.subject()
-            values = decision._asdict() | {"ja_key": ja_key, "en_key": en_key}
+            values = _values(decision)
             row = db.execute(f"SELECT kind, ja, en, verdict, relation FROM decisions WHERE {_ONE}", values).fetchone()
             before = Decision(*row) if row else decision._replace(verdict="cleared")
             if before != decision:

@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from taiyaku.db.entries import MOST_EVIDENCE, examples
+from taiyaku.db.entries import examples
 from taiyaku.db.reading import dicts, find_category
 from taiyaku.db.search import KeySearch, categories_containing
 from taiyaku.errors import TaiyakuError
@@ -13,6 +13,7 @@ from taiyaku.lexicon import spelling
 
 Item = dict[str, Any]
 PAGE = 50
+MOST_TITLES = 6
 EXCERPT_CHARS = 600
 
 
@@ -134,7 +135,12 @@ def _term(db: sqlite3.Connection, key: str) -> Item:
 
 
 def _titles(db: sqlite3.Connection, category_id: int | None) -> str:
-    rows = db.execute("SELECT title FROM documents WHERE category_id = ? LIMIT ?", [category_id, MOST_EVIDENCE])
+    """Some of the category's listings and subcategories."""
+    rows = db.execute(
+        "SELECT title FROM documents WHERE category_id = ?1 UNION ALL SELECT name FROM categories WHERE parent_id = ?1 "
+        "LIMIT ?2",
+        [category_id, MOST_TITLES],
+    )
     return " · ".join(row[0] for row in rows)[:EXCERPT_CHARS]
 
 

@@ -22,6 +22,10 @@ _WORDS = {
 _VERDICT_OF = {word: verdict for verdict, words in _WORDS.items() for word in words.split()}
 
 
+class _BadDecisionError(TaiyakuError):
+    """A row of a sheet is filled in, but not so that it can be stored."""
+
+
 def checked(db: sqlite3.Connection, decision: Decision, *, dormant: bool = False) -> Decision:
     """The decision as it is stored. A `dormant` one may name categories and documents that are not there now."""
     kind, ja, en, verdict, relation = decision
@@ -110,24 +114,14 @@ def read_sheet(db: sqlite3.Connection, path: Path) -> list[Decision]:
                         )
                     found[subject] = line, decision
             except TaiyakuError as error:
-                raise TaiyakuError(f"{path}, line {line}: {error}") from error
+                raise _BadDecisionError(f"{path}, line {line}: {error}") from error
     return [decision for _, decision in found.values()]
 
 
 def holds_unsaved_work(db: sqlite3.Connection, path: Path) -> bool:
-    """Whether the file is a sheet with decisions on pairs that the database has no decision on."""
+    """Whether the file is a sheet with a decision that the database neither has nor has overruled since."""
     try:
-        rows = [row for _, row in read_table(path, ["ja", "en", "decision"], ["correction"]) if _is_filled(row)]
-    except TaiyakuError:
-        return False
-    known = {(kind, *decision.subject()) for kind in KINDS for decision in decisions.read(db, kind)}
-    return any(
-        all(
-            (kind, *Decision(kind, unguard(row["ja"]), unguard(row["en"]), "").subject()) not in known for kind in KINDS
-        )
-        for row in rows
-    )
-
-
-def _is_filled(row: dict[str, str]) -> bool:
-    return bool(row["correction"] or row["decision"]) and _VERDICT_OF.get(row["decision"].lower()) != "cleared"
+        found = read_sheet(db, path)
+    except TaiyakuError as error:
+        return isinstance(error, _BadDecisionError)
+    return not all(decisions.is_settled(db, decision, path.stat().st_mtime) for decision in found)

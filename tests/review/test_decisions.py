@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -80,6 +81,17 @@ def test_a_filled_in_workbook_comes_back(taiyaku, made, tmp_path):
     assert made.import_decisions(path) == 0
     assert [row["en"] for row in made.rows("terms")] == ["earthquake", "lettering", "slow shaking", "ashfall forecast"]
     assert made.export("terms", path) == 4
+
+
+def test_a_change_of_mind_in_a_sheet_is_not_written_over_unless_it_is_older(made, tmp_path):
+    made.accept("term", "奥嵯峨", "Okusaga")
+    sheet = tmp_path / "sheet.csv"
+    for word in ("maybe", "reject"):
+        sheet.write_text(f"ja,en,decision\n奥嵯峨,Okusaga,{word}\n", encoding="utf-8")
+        with pytest.raises(TaiyakuError, match="holds decisions"):
+            made.export("terms", sheet)
+    os.utime(sheet, (0, 0))
+    assert made.export("terms", sheet) == 3
 
 
 def test_a_sheet_as_japanese_excel_saves_it(made, tmp_path):

@@ -33,7 +33,7 @@ function histogram(bins) {
 
 function coverage(bins, total) {
   const points = bins.map((_, i) => `${x(i / bins.length)},${y(sum(bins.slice(i)) / Math.max(total, 1))}`);
-  return plot("Share covered, by the least confidence taken", "100%", svg("polyline", { points: points.join(" ") }));
+  return plot("Coverage at each threshold of confidence", "100%", svg("polyline", { points: points.join(" ") }));
 }
 
 function card(kind, { total, bins, decided }) {
@@ -42,7 +42,7 @@ function card(kind, { total, bins, decided }) {
     ["in Japanese", total],
     ["confident", confident],
     ["doubtful", sum(bins) - confident],
-    ["without a candidate", total - sum(bins)],
+    ["no candidate", total - sum(bins)],
     ["accepted", decided.accepted ?? 0],
     ["rejected", decided.rejected ?? 0],
   ];
@@ -58,6 +58,6 @@ function card(kind, { total, bins, decided }) {
 
 export async function showOverview() {
   const { kinds, credits } = await get("overview");
-  const cards = Object.entries(kinds).map(([kind, figures]) => card(kind, figures));
+  const cards = Object.entries(kinds).flatMap(([kind, figures]) => (figures.total ? card(kind, figures) : []));
   byId("overview").replaceChildren(...cards, html("p", { class: "faint" }, credits.join(" ")));
 }

@@ -112,7 +112,7 @@ async function decide(changes) {
   const undo = await save(changes.map((change) => ({ kind, ja, ...change })));
   if (undo.length) undoStack.push({ kind, key, name, undo, candidate: state.candidate });
   const last = changes.at(-1);
-  say(`${name} → ${last.en}: ${last.verdict}`);
+  say(`${last.verdict}: ${name} → ${kind === "category" ? last.en.split("/").at(-1) : last.en}`);
   await refresh(key);
 }
 
