@@ -52,7 +52,7 @@ _RB_OPTIONS = (*_FEATURE_OPTIONS, "gamma", "restarts")
     "--similarity", type=click.Choice(SIMILARITIES, case_sensitive=False), help="How to compare words.  [default: pmi]"
 )
 @threshold_option
-@click.option("--neighbours", type=int, metavar="K", help="Link each word to its K most similar.  [default: 8]")
+@click.option("--neighbours", type=int, metavar="K", help="Link each word to its K most similar.  [default: 7]")
 @click.option("--keep", type=float, metavar="SHARE", help="Or link this share of all pairs, the most similar.")
 @click.option("--gamma", type=float, metavar="G", help="Larger gives smaller clusters.  [default: from the data]")
 @restarts_option

@@ -10,15 +10,18 @@ from taiyaku.clustering.hierarchy import build_levels
 from taiyaku.clustering.options import Options
 from taiyaku.clustering.potts import Model, build_model
 from taiyaku.clustering.restarts import find_minima
-from taiyaku.clustering.scale import FINEST_DENSITY, choose_penalty
-from taiyaku.clustering.similarity import prepare, unit_rows
+from taiyaku.clustering.scale import choose_penalty
+from taiyaku.clustering.similarity import Vectors, prepare, unit_rows
 
+# On a graph of neighbours, where no scale stands out, this λ gives clusters of a few words.
+SMALL_CLUSTER_PENALTY = 0.4
+LOWEST_GAMMA = 1 / 32
 QUICK_SEARCH_BUDGET = 2500
 
 
 @dataclass(frozen=True)
 class Clustering:
-    memberships: sparse.csr_array  # words by clusters, the labels' classes first; each row sums to 1
+    memberships: sparse.csr_array  # words by clusters, the labels' classes first; rows sum to 1, columns may be empty
     partition: np.ndarray  # each word's one column in the partition of lowest energy
     levels: list[np.ndarray] = field(default_factory=list)  # each cluster's group, for each level above the first
     facts: dict[str, float] = field(default_factory=dict)  # edges, gamma, restarts, energy
@@ -27,7 +30,8 @@ class Clustering:
 def cluster_features(counts: sparse.csr_array, labels: sparse.csr_array | None, options: Options) -> Clustering:
     """`counts` is words by features, and `labels` words by classes."""
     if options.method == "rb":
-        return cluster_graph(build_graph(counts, options), labels, options, small=not options.with_preset().keep)
+        vectors = vectorise(counts, options)
+        return cluster_graph(build_graph(vectors, options), labels, options, vectors)
     from taiyaku.clustering.em import em_memberships
 
     n = counts.shape[0]
@@ -36,25 +40,30 @@ def cluster_features(counts: sparse.csr_array, labels: sparse.csr_array | None, 
     return Clustering(memberships.one_hot(partition, found.shape[1]) if options.hard else found, partition)
 
 
-def build_graph(counts: sparse.csr_array, options: Options) -> sparse.csr_array:
-    options = options.with_preset()
-    vectors = prepare(counts, options.similarity or "pmi", options.threshold)
-    if options.keep:
-        return graphs.top_share_graph(vectors, options.keep)
+def vectorise(counts: sparse.csr_array, options: Options) -> Vectors:
+    return prepare(counts, options.with_preset().similarity or "pmi", options.threshold)
+
+
+def build_graph(vectors: Vectors, options: Options) -> sparse.csr_array:
+    if keep := options.with_preset().keep:
+        return graphs.top_share_graph(vectors, keep)
     return graphs.neighbour_graph(vectors, options.neighbours or graphs.NEIGHBOURS)
 
 
 def cluster_graph(
-    graph: sparse.csr_array, labels: sparse.csr_array | None, options: Options, *, small: bool = False
+    graph: sparse.csr_array, labels: sparse.csr_array | None, options: Options, vectors: Vectors | None = None
 ) -> Clustering:
-    """`graph` is symmetric and has no loops. Where no scale stands out, γ is 1, or with `small` gives a few words."""
+    """`graph` is symmetric and has no loops; `vectors` are those that it was built from, if any."""
     options, labels = options.with_preset(), _ones(labels, graph.shape[0])
-    model = build_model(graph, labels)
+    labelled = np.diff(labels.indptr) > 0
+    # A few neighbours a word say little of a class's size or extent, so such a graph needs more care.
+    local = None if options.keep else vectors
+    model, clear_penalty = build_model(graph, labels), None
     if options.gamma:
         model = replace(model, gamma=options.gamma)
     else:
-        fallback = FINEST_DENSITY if small else model.density
-        model = _at_penalty(model, choose_penalty(graph, labels, options.seed) or fallback)
+        clear_penalty = choose_penalty(graph, labels, options.seed, LOWEST_GAMMA if local else 1)
+        model = _at_penalty(model, clear_penalty or (SMALL_CLUSTER_PENALTY if local else model.density))
     minima = find_minima(model, options.restarts, options.seed, paper=options.preset == "paper")
     partition = memberships.word_partition(model, minima.best)
     if options.hard:
@@ -63,6 +72,13 @@ def cluster_graph(
         found = memberships.merged_memberships(model, minima)
     else:
         found = memberships.soft_memberships(model, minima)
+        if local and clear_penalty:
+            from taiyaku.clustering.mixtures import add_mixtures
+
+            found = add_mixtures(found, partition, local, labelled)
+    if local:
+        twin = _first_twins(local, labelled)
+        found, partition = found[twin], partition[twin]
     levels = build_levels(model, memberships.columns(model, minima.best), found.shape[1], options.levels, options.seed)
     facts = {"edges": graph.nnz // 2, "gamma": model.gamma, "restarts": minima.restarts, "energy": minima.energy}
     return Clustering(found, partition, levels, facts)
@@ -85,12 +101,21 @@ def soft_classes(
     found = nearest(vectors, vectors, neighbours + 1, QUICK_SEARCH_BUDGET)[0]
     others_first = np.argsort(found == np.arange(n)[:, None], axis=1, kind="stable")
     graph = graphs.ranked_graph(np.take_along_axis(found, others_first[:, :neighbours], axis=1))
-    model = _at_penalty(build_model(graph, labels), FINEST_DENSITY)
+    model = _at_penalty(build_model(graph, labels), SMALL_CLUSTER_PENALTY)
     return sparse.csr_matrix(memberships.soft_memberships(model, find_minima(model, restarts, seed)))
 
 
 def _at_penalty(model: Model, penalty: float) -> Model:
     return replace(model, gamma=penalty / model.density).with_open_classes()
+
+
+def _first_twins(vectors: Vectors, labelled: np.ndarray) -> np.ndarray:
+    """For each unlabelled word the first with the same vector: there may be more of them than it has neighbours."""
+    marks = vectors.values @ np.random.default_rng(0).uniform(1, 2, vectors.values.shape[1])
+    free, twin = np.flatnonzero(~labelled & (marks > 0)), np.arange(len(marks))
+    _, first, kind = np.unique(marks[free], return_index=True, return_inverse=True)
+    twin[free] = free[first[kind]]
+    return twin
 
 
 def _ones(labels: sparse.csr_array | None, n: int) -> sparse.csr_array:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.similarity import scale_rows
+from taiyaku.clustering.similarity import divide_rows
 from taiyaku.errors import TaiyakuError
 from taiyaku.parallel import spread
 from taiyaku.progress import track
@@ -29,12 +29,12 @@ def em_memberships(
     if clusters and clusters < classes:
         raise TaiyakuError(f"the labels have {classes} classes, more than the {clusters} clusters asked for")
     totals = counts.sum(axis=1)
-    counts = scale_rows(counts, np.maximum(totals / MOST_OCCURRENCES, 1))
+    counts = divide_rows(counts, np.maximum(totals / MOST_OCCURRENCES, 1))
     counts.eliminate_zeros()
     mean = counts.sum(axis=0) / (counts.sum() or 1)
     free = np.diff(labels.indptr) == 0
     founders = np.random.default_rng(seed).permutation(np.flatnonzero(free))[: (clusters or classes) - classes]
-    given = sparse.hstack([scale_rows(labels, labels.sum(axis=1)), sparse.csr_array((n, len(founders)))], format="csr")
+    given = sparse.hstack([divide_rows(labels, labels.sum(axis=1)), sparse.csr_array((n, len(founders)))], format="csr")
     posteriors = given + sparse.csr_array(
         (np.ones(len(founders)), (founders, classes + np.arange(len(founders)))), given.shape
     )
@@ -50,7 +50,7 @@ def em_memberships(
     least = SMALLEST_MEMBERSHIP * posteriors.max(axis=1).toarray().ravel()
     posteriors.data[posteriors.data < np.repeat(least, np.diff(posteriors.indptr))] = 0
     posteriors.eliminate_zeros()
-    return scale_rows(posteriors, posteriors.sum(axis=1))
+    return divide_rows(posteriors, posteriors.sum(axis=1))
 
 
 def _expect(

@@ -10,7 +10,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.parallel import resumable
 from taiyaku.progress import log, track
 
-NEIGHBOURS = 8
+NEIGHBOURS = 7
 # Without this, a class of fewer words than that would be tied to strangers.
 LEAST_SHARE_OF_BEST = 0.4
 MOST_NEIGHBOURS_FOR_A_SHARE = 100
@@ -93,7 +93,7 @@ def _scores(vectors: Vectors, words: np.ndarray, others: np.ndarray) -> np.ndarr
     """Similarities with ties broken by a hash of the pair: breaking them by position would make hubs."""
     scores = vectors.similarities(words, others)
     marks = np.random.default_rng(0).random(vectors.values.shape[0])
-    return scores * (1 + 1e-10 * ((marks[words, None] + marks[others]) % 1))
+    return scores * (1 + 1e-10 * np.modf(1e6 * (marks[words, None] * marks[others]))[0])
 
 
 def _nearest_block(shared: tuple[Vectors, int], task: tuple[range, np.ndarray | None]) -> np.ndarray:

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from taiyaku.clustering.moves import TOLERANCE
 from taiyaku.clustering.potts import Model
 from taiyaku.clustering.restarts import Minima
-from taiyaku.clustering.similarity import scale_rows
+from taiyaku.clustering.similarity import divide_rows
 
 # A further cluster holds a word if it pulls this strongly, compared with the word's own.
 LEAST_PULL = 0.5
@@ -46,18 +47,25 @@ def soft_memberships(model: Model, minima: Minima) -> sparse.csr_array:
     links = (graph @ members).tocoo()
     node, cluster = links.row, links.col
     own = cluster == column[node]
-    mass = np.bincount(column, model.size, members.shape[1])[cluster] - own * model.size[node]
-    pull = links.data - SENSE_PENALTY * model.penalty * mass
-    own_pull = np.bincount(node[own], pull[own], len(column))
-    # A word that stands alone is at the point where links = λ · mass; that is then the pull to match.
-    pull = pull / np.maximum(own_pull[node], np.where(own_pull[node] > 0, 0, SENSE_PENALTY * model.penalty * mass))
+    cost = SENSE_PENALTY * model.penalty * model.size
+    costs = np.bincount(column, cost, members.shape[1])[cluster] - own * cost[node]
+    pull = links.data - costs
+    if pins := len(model.pinned_class):
+        # A class can be full of other unlabelled words. Its labelled ones still speak for it.
+        labelled_links = _at(graph[:, :pins] @ members[:pins], node, cluster)
+        pull = np.maximum(pull, labelled_links - np.bincount(column[:pins], cost[:pins], members.shape[1])[cluster])
+    own_pull = np.bincount(node[own], pull[own], len(column))[node]
+    # A word that stands alone has to match one that is on the brink of joining, with links = λ · mass.
+    pull /= np.where(own_pull > 0, own_pull, np.maximum(links.data - pull, TOLERANCE))
     graph.data = graph.data * minima.together
     together = _at(graph @ members, node, cluster) / links.data
+    together[pull <= 0] = 0  # it was the neighbour that moved, not this word
     further = ~own & ~model.pinned[node] & ((pull >= LEAST_PULL) | (together >= LEAST_TOGETHER))
     weights = np.minimum(np.maximum(pull, together), 1)
-    return _by_word(
-        model, members + sparse.csr_array((weights[further], (node[further], cluster[further])), links.shape)
-    )
+    others = sparse.csr_array((weights[further], (node[further], cluster[further])), links.shape)
+    # Being alone is no sense of a word that some cluster wants.
+    members.data[(np.bincount(column)[column] == 1) & (np.diff(others.indptr) > 0)] = 0
+    return _by_word(model, members + others)
 
 
 def merged_memberships(model: Model, minima: Minima) -> sparse.csr_array:
@@ -97,4 +105,4 @@ def one_hot(column: np.ndarray, least_width: int) -> sparse.csr_array:
 
 def _by_word(model: Model, by_node: sparse.csr_array) -> sparse.csr_array:
     weights = sparse.csr_array(one_hot(model.word, model.words).T @ by_node)
-    return scale_rows(weights, weights.sum(axis=1))
+    return divide_rows(weights, weights.sum(axis=1))

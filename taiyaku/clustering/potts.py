@@ -41,6 +41,12 @@ class Model:
         starts, neighbours, weights = self.graph
         return sparse.csr_array((weights, neighbours.view(np.int32), starts.view(np.int32)), (len(self.word),) * 2)
 
+    @property
+    def fixed_energy(self) -> float:
+        """What the must-link edges add to H. The graph leaves them out, since no move can cut one."""
+        members = np.bincount(self.pinned_class)
+        return -self.unit * float(members @ (members - 1)) / 2
+
     def start(self) -> np.ndarray:
         """Each class in one cluster, and every other node alone."""
         named = np.unique(self.pinned_class, return_inverse=True)[1]
@@ -68,7 +74,7 @@ def build_model(graph: sparse.csr_array, labels: sparse.csr_array | None = None)
     if len(labelled):
         # Edges between labelled words are ruled by their classes. They cannot change, so they count only in p.
         known = np.unique(labelled)
-        total += unit * _must_links(labels) - graph[known][:, known].sum()
+        total += 2 * unit * must_links(labels) - graph[known][:, known].sum()
         edges = graph[word][:, word].tocoo()
         free = np.maximum(edges.row, edges.col) >= len(labelled)
         graph = sparse.csr_array((edges.data[free], (edges.row[free], edges.col[free])), edges.shape)
@@ -80,8 +86,8 @@ def adjacency(graph: sparse.csr_array) -> Adjacency:
     return graph.indptr.astype(np.uint32), graph.indices.astype(np.uint32), graph.data.astype(np.float64)
 
 
-def _must_links(labels: sparse.csr_array) -> int:
-    """How many ordered pairs of words share a class. Words with the same classes are counted together."""
+def must_links(labels: sparse.csr_array) -> int:
+    """How many pairs of words share a class. Words with the same classes are counted together."""
     known = np.flatnonzero(np.diff(labels.indptr))
     marks = np.random.default_rng(0).integers(1 << 48, size=labels.shape[1])
     _, first, alike = np.unique(labels[known].astype(np.int64) @ marks, return_index=True, return_counts=True)
@@ -89,4 +95,4 @@ def _must_links(labels: sparse.csr_array) -> int:
     for start in range(0, len(alike), KINDS_PER_BLOCK):
         block = slice(start, start + KINDS_PER_BLOCK)
         pairs += int(alike[block] @ ((kinds[block] @ kinds.T).sign() @ alike))
-    return pairs - len(known)
+    return (pairs - len(known)) // 2

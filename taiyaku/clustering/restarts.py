@@ -15,9 +15,9 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.parallel import resumable
 from taiyaku.progress import track
 
-# In strong edges. Zero is a round of group moves; the sweeps between shake the first minimum.
-HEATS = (0.0, 0.4, 0.2, 0.0, 0.0)
-PAPER_SWEEPS = 300
+# In strong edges. Zero is a round of group moves; the heat-bath sweeps between shake the minimum loose.
+HEATS = (0.0, 0.5, 0.0, 0.0, 0.25, 0.0)
+PAPER_SWEEPS = 150
 RECURRENCES = 3
 # Work is counted in edges visited by one sweep.
 WORK_PER_NODE, WORK_PER_TASK, WORK_IN_ALL = 10, 200_000, 3_000_000
@@ -58,7 +58,7 @@ def find_minima(model: Model, restarts: int | None, seed: int, *, paper: bool = 
             if seen[key] == RECURRENCES:
                 recurring[key] = energy, partition
     kept = [(recurring[key][1], seen[key]) for key in sorted(recurring, key=lambda key: recurring[key][0])]
-    return Minima(best, lowest, together / restarts, kept, restarts)
+    return Minima(best, lowest + model.fixed_energy, together / restarts, kept, restarts)
 
 
 def _anneal(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -73,7 +73,7 @@ def _anneal(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _anneal_as_published(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     graph, size, pinned, spins = model.graph, model.size, model.pinned, _spin_count(model)
     # Clusters melt at a temperature that grows with the number of edges that a word has.
-    hottest = max(0.08 * graph[2].sum() / len(size), 0.5 * model.unit)
+    hottest = max(0.06 * graph[2].sum() / len(size), 0.5 * model.unit)
     heats = np.linspace(hottest, hottest / 100, PAPER_SWEEPS)
     energies, partitions = np.zeros(len(seeds)), np.tile(model.start(), (len(seeds), 1))
     for i, seed in enumerate(seeds.tolist()):
@@ -89,9 +89,9 @@ def _anneal_as_published(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, n
 
 
 def _spin_count(model: Model) -> int:
-    """The paper does not say. One for each class, and √n more for new ones."""
+    """The paper does not say. One for each class, and 2√n more for new ones."""
     nodes = len(model.word)
-    return min(len(np.unique(model.pinned_class)) + int(np.ceil(np.sqrt(nodes))), nodes)
+    return min(len(np.unique(model.pinned_class)) + int(np.ceil(2 * np.sqrt(nodes))), nodes)
 
 
 @njit(cache=True, nogil=True)

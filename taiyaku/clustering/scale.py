@@ -1,6 +1,6 @@
 """Choosing γ from the graph and the given labels.
 
-The graph is clustered without its labels at γ = 2^j, from fine to coarse. Classes that really stand apart show as
+The graph is clustered without its labels at a γ that halves, from fine to coarse. Classes that really stand apart show as
 a γ that agrees with the labels, or as a partition that stays the same when γ is halved or doubled.
 """
 
@@ -10,23 +10,25 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering import moves
-from taiyaku.clustering.potts import Model, build_model
+from taiyaku.clustering.potts import Model, build_model, must_links
 from taiyaku.parallel import resumable
 
-FINEST_DENSITY = 0.4  # of a cluster, in strong edges
-LOWEST_POWER = -5
+FINEST_DENSITY = 0.7  # of a cluster, in strong edges
 STABLE, AGREEING, CONTRADICTED = 0.9, 0.8, 0.5
 FEWEST_MUST_LINKS = 10
 LARGEST_CLUSTER = 0.8  # of the words that have edges: one lump is stable, but no finding
 
 
-def choose_penalty(graph: sparse.csr_array, labels: sparse.csr_array | None, seed: int) -> float | None:
+def choose_penalty(
+    graph: sparse.csr_array, labels: sparse.csr_array | None, seed: int, lowest_gamma: float
+) -> float | None:
     """λ = γp, or None if no scale stands out."""
-    if not graph.nnz:
-        return None
     model = build_model(graph)
-    highest = max(int(np.ceil(np.log2(FINEST_DENSITY * model.unit / model.density))), 1)
-    gammas = [2.0**power for power in range(highest, LOWEST_POWER - 1, -1)]
+    highest = FINEST_DENSITY * model.unit / model.density
+    if not graph.nnz or highest < lowest_gamma:
+        return None
+    # One step more than can be chosen, to tell whether the last is stable.
+    gammas = [highest / 2**step for step in range(int(np.log2(highest / lowest_gamma)) + 2)]
     linked = np.diff(graph.indptr) > 0
     partitions = list(resumable(_descend, (model, seed), gammas, threads=True))
     telling = np.array([np.bincount(found).max() <= LARGEST_CLUSTER * linked.sum() for found in partitions])
@@ -36,9 +38,10 @@ def choose_penalty(graph: sparse.csr_array, labels: sparse.csr_array | None, see
     for step in np.flatnonzero(telling[:-1]):
         stability[step] = _likeness(partitions[step][linked], partitions[step + 1][linked])
     if labels is not None and labels.nnz:
-        precision, recall = np.array([_agreement(found, labels) for found in partitions]).T
+        linked_pairs = must_links(labels)
+        precision, recall = np.array([_agreement(found, labels, linked_pairs) for found in partitions]).T
         agreement = 2 * precision * recall / (precision + recall)
-        if _pairs(labels.indices) >= FEWEST_MUST_LINKS and agreement.max() >= AGREEING:
+        if linked_pairs >= FEWEST_MUST_LINKS and agreement.max() >= AGREEING:
             # Few labels cannot tell neighbouring steps apart; stability can.
             return model.density * gammas[int(np.argmax(agreement + 0.2 * stability))]
         stability[precision < CONTRADICTED] = 0
@@ -63,13 +66,10 @@ def _likeness(first: np.ndarray, second: np.ndarray) -> float:
     return min(float(np.mean(shared[cell] / np.bincount(side)[side])) for side in (first, second))
 
 
-def _agreement(partition: np.ndarray, labels: sparse.csr_array) -> tuple[float, float]:
+def _agreement(partition: np.ndarray, labels: sparse.csr_array, linked_pairs: int) -> tuple[float, float]:
     """Precision and recall of the must-links among pairs of labelled words, with one right pair added to each."""
     word, label = labels.nonzero()
-    right = _pairs(partition[word].astype(np.int64) << 32 | label) + 1
-    return min(right / (_pairs(partition[np.unique(word)]) + 1), 1), right / (_pairs(label) + 1)
-
-
-def _pairs(groups: np.ndarray) -> int:
-    sizes = np.unique(groups, return_counts=True)[1]
-    return int(sizes @ (sizes - 1)) // 2
+    cell = np.unique(partition[word].astype(np.int64) << 32 | label, return_inverse=True)[1]
+    right = must_links(sparse.csr_array((np.ones(len(word)), (word, cell)))) + 1
+    sizes = np.bincount(partition[np.unique(word)])
+    return right / (sizes @ (sizes - 1) / 2 + 1), right / (linked_pairs + 1)

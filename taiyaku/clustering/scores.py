@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.similarity import scale_rows
+from taiyaku.clustering.similarity import divide_rows
 
 
 class Scores(NamedTuple):
@@ -54,7 +54,7 @@ def chance(clusters: sparse.csr_array, classes: sparse.csr_array, seed: int = 0,
 
 
 def _best_overlaps(these: sparse.csr_array, those: sparse.csr_array) -> np.ndarray:
-    return (scale_rows(these, these.sum(axis=1)).T @ those).max(axis=1).toarray().ravel()
+    return (divide_rows(these, these.sum(axis=1)).T @ those).max(axis=1).toarray().ravel()
 
 
 def _f1(precision: float, recall: float) -> float:

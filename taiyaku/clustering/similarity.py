@@ -3,7 +3,7 @@
 Every measure is a sum over the features that two words share, plus terms that belong to one word. So one sparse
 loop serves them all. With x and y the relative frequencies, and X and Y the sets of features that count as present:
 
-    pmi      cosine of log(1 + x / m) · m^⅛, less the words' mean vector, where m is the mean of x over words
+    pmi      cosine of log(1 + x / m) · m^⅙, at unit length and less the mean such vector; m is the mean of x
     bcos     |X ∩ Y| / √(|X| |Y|)            rfcos    cosine of x and y
     dice     2 |X ∩ Y| / (|X| + |Y|)         jaccard  |X ∩ Y| / |X ∪ Y|
     l1       1 / Σ |x − y|                   kl       1 / D(x ‖ y), with one added to every count
@@ -21,7 +21,7 @@ from scipy import sparse
 ALPHA = 0.9
 BINARY = ("bcos", "dice", "jaccard")
 # PMI overrates rare features; this power of a feature's frequency tempers that.
-FREQUENCY_POWER = 0.125
+FREQUENCY_POWER = 1 / 6
 SMALLEST_DISTANCE = 1e-9
 PRODUCT, SMALLER, CROSS_ENTROPY, SKEW, JENSEN_SHANNON = range(5)
 TERMS = {"l1": SMALLER, "kl": CROSS_ENTROPY, "skew": SKEW, "js": JENSEN_SHANNON}
@@ -78,7 +78,7 @@ def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = No
     counts.eliminate_zeros()
     words, features = counts.shape
     totals = counts.sum(axis=1)
-    values = scale_rows(counts, totals)
+    values = divide_rows(counts, totals)
     mean = values.sum(axis=0) / max(np.count_nonzero(totals), 1)
     centre, logs = np.zeros(features), np.zeros(0)
     if measure in BINARY:
@@ -87,13 +87,14 @@ def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = No
         values.eliminate_zeros()
     elif measure == "pmi":
         values.data = np.log1p(values.data / mean[values.indices]) * (mean**FREQUENCY_POWER)[values.indices]
-        centre = values.sum(axis=0) / (words + 1)  # + 1, or words that are all alike would have no direction left
+        values = unit_rows(values)
+        centre = values.sum(axis=0) / (words + 1)  # + 1, or identical words would have no direction left
 
     if measure in ("dice", "jaccard"):
         word_terms = [values.sum(axis=1)]
     elif measure == "kl":
         smoothed, logs = totals + features, np.log1p(counts.data)
-        values = scale_rows(counts, smoothed)
+        values = divide_rows(counts, smoothed)
         log_sums = _row_sums(counts, logs)
         word_terms = [_row_sums(counts, (counts.data + 1) * logs) / np.maximum(smoothed, 1), log_sums, smoothed]
     elif measure in TERMS:
@@ -104,13 +105,13 @@ def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = No
     return Vectors(measure, values, logs, np.array(word_terms), centre)
 
 
-def scale_rows(matrix: sparse.csr_array, divisors: np.ndarray) -> sparse.csr_array:
+def divide_rows(matrix: sparse.csr_array, divisors: np.ndarray) -> sparse.csr_array:
     data = matrix.data / np.repeat(np.where(divisors > 0, divisors, 1), np.diff(matrix.indptr))
     return sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    return scale_rows(matrix, np.sqrt(_row_sums(matrix, matrix.data**2)))
+    return divide_rows(matrix, np.sqrt(_row_sums(matrix, matrix.data**2)))
 
 
 def _row_sums(matrix: sparse.csr_array, data: np.ndarray) -> np.ndarray:

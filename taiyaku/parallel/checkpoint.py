@@ -60,9 +60,9 @@ _store: ContextVar[Store | None] = ContextVar("store", default=None)
 def checkpoints(folder: Path | None = None, interval: float = SECONDS_BETWEEN_SAVES) -> Iterator[None]:
     """Inside this block `resumable` saves its results, in the user's cache by default. Success removes them."""
     if folder is None:
-        import platformdirs
+        from taiyaku.files.cache import cache_folder
 
-        folder = platformdirs.user_cache_path("taiyaku") / "checkpoints"
+        folder = cache_folder() / "checkpoints"
     store = Store(folder, interval, time.monotonic() + interval)
     token = _store.set(store)
     try:

@@ -60,7 +60,7 @@ def _rows(words: Sequence[str], classes: list[str], found: Clustering) -> Iterat
     prefix = "new-"
     while any(name.startswith(prefix) for name in classes):  # as when earlier output is fed back as labels
         prefix = f"new-{prefix}"
-    names = classes + [f"{prefix}{number + 1}" for number in range(found.memberships.shape[1] - len(classes))]
+    names = classes + [f"{prefix}{number}" for number in np.cumsum(found.memberships.sum(axis=0)[len(classes) :] > 0)]
     cells = found.memberships.tocoo()
     order = np.lexsort((cells.col, -cells.data, cells.row))
     levels = [(level + 1).tolist() for level in found.levels]

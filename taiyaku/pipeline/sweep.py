@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.classes import build_graph, cluster_features, cluster_graph
+from taiyaku.clustering.classes import build_graph, cluster_features, cluster_graph, vectorise
 from taiyaku.clustering.options import Options
 from taiyaku.clustering.scores import Scores, chance, score
 from taiyaku.errors import TaiyakuError
@@ -62,7 +62,8 @@ def _read(features: Path, classes: Path) -> tuple[sparse.csr_array, sparse.csr_a
 def _measure(shared: tuple[sparse.csr_array, sparse.csr_array, int], task: tuple[Options, float]) -> list[float]:
     (counts, gold, draws), (options, share) = shared, task
     n = gold.shape[0]
-    graph = build_graph(counts, options) if options.method == "rb" else None
+    vectors = vectorise(counts, options)
+    graph = build_graph(vectors, options) if options.method == "rb" else None
     scores, chances = [], []
     for draw in range(draws):
         # A larger share adds to a smaller one's words, so that a curve over shares is smooth.
@@ -73,7 +74,7 @@ def _measure(shared: tuple[sparse.csr_array, sparse.csr_array, int], task: tuple
         if graph is None:
             found = cluster_features(counts, labels, seeded)
         else:
-            found = cluster_graph(graph, labels, seeded, small=not options.keep)
+            found = cluster_graph(graph, labels, seeded, vectors)
         scores.append(score(found.memberships, gold))
         chances.append(chance(found.memberships, gold, draw, shuffles=2))
     error = Scores(*np.std(scores, axis=0) / np.sqrt(max(draws - 1, 1)))
