@@ -1,5 +1,6 @@
 """The `taiyaku` command. Each command parses, calls and prints, and imports its work only when it runs."""
 
+import gc
 import importlib
 import logging
 import sys
@@ -64,6 +65,8 @@ def main() -> None:
 
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # The stages hold millions of small tuples and make few cycles; by default Python would scan them again and again.
+    gc.set_threshold(200_000, 20, 100)
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     parallel.lead(cli)

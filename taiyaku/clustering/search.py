@@ -68,7 +68,7 @@ def _sort_by_weight(starts: np.ndarray, rows: np.ndarray, weights: np.ndarray) -
 
 
 @njit(cache=True, nogil=True)
-def _offer(rows: np.ndarray, scores: np.ndarray, row: int, score: float) -> None:
+def _offer(rows: np.ndarray, scores: np.ndarray, row: np.int32, score: np.float32) -> None:
     """Insert into a list that is sorted by falling score, whose last item the score beats."""
     place = len(rows) - 1
     while place > 0 and scores[place - 1] < score:

@@ -1,6 +1,5 @@
 """One language's texts as arrays of tokens. A corpus does not depend on the bilingual dictionary."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -75,35 +74,3 @@ class Corpus:
 
     def sentence(self, index: int) -> str:
         return self.span(self.sentence_starts[index], self.sentence_starts[index + 1])
-
-
-class Batch(NamedTuple):
-    """Some analysed texts, with type numbers of their own."""
-
-    types: list[TokenType]
-    tokens: np.ndarray
-    spaced: np.ndarray
-    sentence_lengths: np.ndarray
-    text_lengths: np.ndarray
-
-
-def join_batches(lang: str, batches: Iterable[Batch]) -> Corpus:
-    numbers: dict[TokenType, int] = {}
-    tokens, spaced = [np.zeros(0, np.int32)], [np.zeros(0, bool)]
-    sentences, texts = [np.zeros(1, np.int64)], [np.zeros(1, np.int64)]
-    for batch in batches:
-        renumber = np.array([numbers.setdefault(kind, len(numbers)) for kind in batch.types], np.int32)
-        tokens.append(renumber[batch.tokens])
-        spaced.append(batch.spaced)
-        sentences.append(batch.sentence_lengths)
-        texts.append(batch.text_lengths)
-    columns = {name: [kind[i] for kind in numbers] for i, name in enumerate(TokenType._fields[:-1])}
-    return Corpus(
-        lang,
-        np.concatenate(tokens),
-        np.concatenate(spaced),
-        np.cumsum(np.concatenate(sentences)),
-        np.cumsum(np.concatenate(texts)),
-        pos=np.array([kind.pos for kind in numbers], np.uint8),
-        **columns,  # type: ignore[arg-type]
-    )

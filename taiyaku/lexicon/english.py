@@ -34,7 +34,6 @@ def tokenise(sentence: str) -> list[str]:
     return _tokenizer().tokenize(sentence)
 
 
-@cache
 def describe(surface: str) -> TokenType:
     import simplemma
 

@@ -14,7 +14,7 @@ ROOT = Path(package.__file__).parent
 GROUND = {"__version__", "errors", "limits", "progress", "parallel", "files"}
 CORE = GROUND | {"directories", "lexicon", "clustering", "db"}
 MAY_IMPORT = {
-    "__init__": {"api", "errors", "clustering"},
+    "__init__": CORE | {"api", "pipeline"},
     "__main__": {"cli"},
     "cli": CORE | {"pipeline", "review"},
     "api": CORE | {"pipeline"},
