@@ -8,9 +8,11 @@ EXPANSION_ALLOWANCE = 64 * MB  # what any file may unpack to, whatever its ratio
 MAX_LINE_BYTES = 64 * MB
 MAX_FIELD_CHARS = 10_000_000
 MAX_HEADER_LINE = 50  # a table's header is looked for this far down
+MAX_COLUMNS = 16_384  # and this far to the right
 MAX_REREAD_LINES = 5_000_000  # lines read again after quotes that were never closed
 MAX_SHEET_CELLS = 50_000_000  # rows times columns
 MAX_HTML_TAGS = 100_000  # what follows them in a page is not read
+MAX_HTML_DEPTH = 1000  # likewise; browsers stop at 512
 
 # Categories
 MAX_PATH_STEPS = 64  # Curlie reaches about 15
@@ -20,7 +22,9 @@ MAX_PATH_CHARS = 4096
 MAX_GRAPH_EDGES = 50_000_000
 MAX_PAPER_CELLS = 100_000_000  # words times spins, in the paper's annealer
 
-# XML dictionaries and glossaries
+# Dictionaries and glossaries
+MAX_EDICT_LINE_CHARS = 30_000
+MAX_ENTRY_FORMS = 2000  # spellings times readings
 MAX_XML_DEPTH = 100
 MAX_ENTITY_CHARS = 1000
 

@@ -13,7 +13,8 @@ from typing import IO, NamedTuple
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.streams import BLOCK, encoding_of, open_binary, reading, unpack, zip_members
+from taiyaku.files.encodings import encoding_of
+from taiyaku.files.streams import BLOCK, open_binary, reading, unpack, zip_members
 
 _UTF8_NAME = 0x800
 
@@ -110,7 +111,7 @@ def _zip_members(archive: zipfile.ZipFile, name: str, size: int) -> Iterator[Mem
     members = zip_members(archive, name, size)
     # Windows writes names in the local encoding, and zipfile reads those as cp437.
     raw = {info: info.filename.encode("cp437") for info in members if not info.flag_bits & _UTF8_NAME}
-    encoding = encoding_of(b"\n".join(raw.values()))
+    encoding = encoding_of(raw.values())
     with reading(name):
         for info in members:
             with archive.open(info) as content:

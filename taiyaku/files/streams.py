@@ -6,7 +6,6 @@ import gzip
 import io
 import lzma
 import shutil
-import statistics
 import tarfile
 import tempfile
 import zipfile
@@ -16,19 +15,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-import chardetng_py
-
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.encodings import encoding_of
 
 BLOCK = 1 << 18
 # Stands for bytes that the encoding does not allow. Unlike U+FFFD, it is never part of a sound text.
 UNREADABLE = "\uffff"
 codecs.register_error("mark", lambda error: (UNREADABLE, error.end))
 
-# Of each family, the widest: cp932 has ①, and euc_jis_2004 has ㎝ and JIS X 0212.
-CODECS = {"UTF-8": "utf-8-sig", "Shift_JIS": "cp932", "EUC-JP": "euc_jis_2004", "ISO-2022-JP": "iso2022_jp_ext"}
-VOTING_LINES = 100
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
@@ -137,23 +132,6 @@ def open_binary(path: Path | str, name: str = "") -> Iterator[IO[bytes]]:
         yield unpack(stream, name, size)
 
 
-def encoding_of(data: bytes) -> str:
-    """The codec for a sample of a file. Its lines vote, so that one damaged line cannot garble all the others."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    lines = [line for line in data.splitlines() if not line.isascii() or b"\x1b$" in line][:VOTING_LINES]
-    votes = [chardetng_py.detect(line[:BLOCK], allow_utf8=True, tld=b"jp") for line in lines]
-    return CODECS.get(statistics.mode(votes or ["UTF-8"]), "cp1252")
-
-
-def _telling_sample(stream: IO[bytes]) -> bytes:
-    """The first block that goes beyond ASCII: English rows often come before the Japanese ones."""
-    while block := stream.read(BLOCK) + stream.readline(BLOCK):
-        if not block.isascii() or b"\x1b$" in block:
-            break
-    return block
-
-
 def as_text(
     stream: IO[bytes], name: str, errors: str = "replace", encoding: str | None = None, newline: str | None = None
 ) -> IO[str]:
@@ -161,7 +139,7 @@ def as_text(
     lines = io.BufferedReader(_Guarded(stream, name, float("inf"), limits.MAX_LINE_BYTES), BLOCK)
     stream.seek(0)
     if encoding is None:
-        encoding = encoding_of(_telling_sample(lines))
+        encoding = encoding_of(iter(lambda: lines.read(BLOCK) + lines.readline(BLOCK), b""))
         lines.seek(0)
     return io.TextIOWrapper(lines, encoding=encoding, errors=errors, newline=newline)
 

@@ -44,7 +44,7 @@ class Columns:
 
     def locate(self, header: Sequence[str]) -> dict[str, int]:
         """The position of each column that `header` has."""
-        keys = [column_key(cell[:200]) for cell in header]
+        keys = [column_key(cell[:200]) for cell in header[: limits.MAX_COLUMNS]]
         found = {}
         for name in self.names:
             for alias in map(column_key, self.aliases.get(name, [name])):
@@ -75,7 +75,7 @@ def find_tables(stream: IO[bytes], name: str, columns: Columns, on_damage: OnDam
         for _, cells in islice(rows, limits.MAX_HEADER_LINE):
             if not columns.missing(cells):
                 return cells
-            seen.append(cells)
+            seen.append(cells[: limits.MAX_COLUMNS])
         return None
 
     if stream.read(4) in WORKBOOK_MAGIC:

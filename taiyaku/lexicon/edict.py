@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from taiyaku import limits
 from taiyaku.files.rows import OnDamage
 from taiyaku.files.streams import UNREADABLE
 from taiyaku.lexicon.entries import Entry, Origin, Sense
 
-LINE = re.compile(r"\s*([^\[/]*[^\s\[/])\s+(?:\[([^\]]*)\]\s*)?/(.*)")
+LINE = re.compile(r"\s*+([^\[/]*[^\s\[/])\s+(?:\[([^\]]*)\]\s*)?/(.*)")
 _LEADING_NOTE = re.compile(r"[({]((?:[^(){}]|\([^()]*\))*)[)}] ?")
 _HEAD_NOTE = re.compile(r"\(([^()]*)\)")
 _PART_OF_SPEECH = re.compile(
@@ -93,7 +94,7 @@ def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage
     origin: Origin = "name" if names else "dictionary"
     for number, line in enumerate(lines, 1):
         match = LINE.match(line)
-        if match is None or UNREADABLE in line:
+        if match is None or UNREADABLE in line or len(line) > limits.MAX_EDICT_LINE_CHARS:
             if line.strip() and not line.startswith("#"):
                 on_damage(f"{name}, line {number}", "not an EDICT entry")
             continue
@@ -106,6 +107,9 @@ def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage
             yield Entry(head, readings or head, tuple([sense for sense, _ in senses]), common, origin)
             continue
         words, sounds = _forms(head), _forms(readings)
+        if len(words) * len(sounds) > limits.MAX_ENTRY_FORMS:
+            on_damage(f"{name}, line {number}", "too many spellings and readings")
+            continue
         any_word_marked = any("P" in notes for _, notes in words)
         any_sound_marked = any("P" in notes for _, notes in sounds)
         for word, word_notes in words:

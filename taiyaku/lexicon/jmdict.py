@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element
 
+from taiyaku import limits
 from taiyaku.files.rows import OnDamage
 from taiyaku.files.xml_records import xml_records
 from taiyaku.lexicon.entries import Entry, Origin, Sense
@@ -57,8 +58,9 @@ def read_jmdict(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[Entry
         origin: Origin = "dictionary" if entry.find("trans") is None else "name"
         spellings = {word: form for form in entry.findall("k_ele") for word in _texts(form, "keb")}
         readings = {reading: form for form in entry.findall("r_ele") for reading in _texts(form, "reb")}
-        if not readings:
-            on_damage(f"{name}, line {line}", "the entry has no reading")
+        if not readings or len(spellings) * len(readings) > limits.MAX_ENTRY_FORMS:
+            on_damage(f"{name}, line {line}", "too many spellings and readings" if readings else "no reading")
+            continue
         senses = list(_senses(entry))
         for reading, sound in readings.items():
             allowed = _texts(sound, "re_restr") or spellings

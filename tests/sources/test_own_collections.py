@@ -94,6 +94,17 @@ def test_markup_in_cells_is_read_as_text_without_ruby_readings(collection, write
     assert collection.listings()[0][3:] == ("宇宙の本", "宇宙へ\n行く")
 
 
+def test_a_cell_of_two_million_characters_is_read_whole(collection, write):
+    text = "あ\t" * 1_000_000 + "。"
+    collection.crawl(write("t", f'category,text\n科学,"{text}"\n'))
+    assert collection.listings()[0][4] == text
+
+
+def test_html_is_read_only_down_to_the_limit_of_nesting(collection, write):
+    collection.crawl(write("t", f"category,text\nHome,{'<div><br></div>' * 2000}<p>Top</p>{'<div>' * 50_000}Deep\n"))
+    assert collection.listings()[0][4] == "Top"
+
+
 def test_made_up_urls_do_not_follow_row_numbers(collection, write):
     collection.crawl(write("t", JA + "家電,洗濯機\n"))
     before = collection.listings()

@@ -89,6 +89,15 @@ def test_the_encoding_is_found_after_megabytes_of_english(write):
         assert lines.read().endswith("地震,災害\n")
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Men’s shoes", "cp1252"), ("Pokémon", "cp1252"), ("Men’s shoes", "cp932"), ("地震", "cp932"), ("é", "utf-8")],
+)
+def test_a_short_line_in_a_legacy_encoding(write, text, encoding):
+    with open_text(write("short.txt", text.encode(encoding))) as lines:
+        assert lines.read() == text
+
+
 def test_one_bad_byte_does_not_garble_the_other_lines(write):
     with open_text(write("bad.txt", "地震の観測\n".encode() + b"\xff\n" + "火山の噴火\n".encode())) as lines:
         assert list(lines) == ["地震の観測\n", "\ufffd\n", "火山の噴火\n"]

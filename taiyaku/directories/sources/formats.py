@@ -12,7 +12,8 @@ from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents
 from taiyaku.directories.sources.records import Reading, Record, Source
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member, archive_members, folder_members
-from taiyaku.files.streams import BLOCK, as_text, encoding_of, open_binary
+from taiyaku.files.encodings import decode
+from taiyaku.files.streams import BLOCK, as_text, open_binary
 from taiyaku.files.tables import MissingColumnsError
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
@@ -29,7 +30,7 @@ def recognise(stream: IO[bytes], reading: Reading) -> str:
     data = stream.read(BLOCK)
     if data.startswith(WORKBOOK_MAGIC):
         return "table"
-    head = data.decode(encoding_of(data), "replace").lstrip()
+    head = decode(data).lstrip()
     if not head:
         return "empty"
     if head.startswith("<"):
