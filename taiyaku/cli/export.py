@@ -7,14 +7,15 @@ from typing import Any
 import click
 
 from taiyaku.cli.options import db_option
-from taiyaku.db.exports import EXPORTS, Selection
 from taiyaku.progress import log
 
+# Named again here so that `--help` imports none of the work.
+EXPORT_NAMES = ["terms", "categories", "unmatched", "documents", "sentences", "translations", "decisions"]
 FORMAT_NAMES = ["tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom", "skos", "alignment", "tmx"]
 
 
 @click.command()
-@click.argument("what", type=click.Choice(list(EXPORTS)), metavar="WHAT")
+@click.argument("what", type=click.Choice(EXPORT_NAMES), metavar="WHAT")
 @db_option
 @click.option("--all", is_flag=True, help="The best few candidates of every item.")
 @click.option("--best", is_flag=True, help="The best candidate of every item, with the doubtful ones marked.")
@@ -46,6 +47,7 @@ def export(
         taiyaku export categories --best -o links.xlsx
     """
     from taiyaku.db.connection import connect
+    from taiyaku.db.exports import Selection
     from taiyaku.pipeline import export as writing
 
     bases = {"ja": ja_base or writing.DEFAULT_BASES["ja"], "en": en_base or writing.DEFAULT_BASES["en"]}

@@ -1,5 +1,6 @@
 """`taiyaku lookup`."""
 
+import io
 import json
 import re
 import sys
@@ -113,7 +114,6 @@ def lookup(word: tuple[str, ...], db: Path, as_json: bool, **choices: Any) -> No
 
 
 def _listed() -> Iterator[str]:
-    from taiyaku.files.streams import open_text
+    from taiyaku.files.streams import as_text
 
-    with open_text("/dev/stdin") as lines:
-        yield from filter(None, map(str.strip, lines))
+    yield from filter(None, map(str.strip, as_text(io.BytesIO(sys.stdin.buffer.read()), "standard input")))

@@ -8,7 +8,8 @@ from contextlib import closing
 import pytest
 
 from taiyaku import Selection, TaiyakuError
-from taiyaku.cli.export import FORMAT_NAMES
+from taiyaku.cli.export import EXPORT_NAMES, FORMAT_NAMES
+from taiyaku.db.exports import EXPORTS
 from taiyaku.pipeline.export import FORMATS
 
 
@@ -105,5 +106,6 @@ def test_never_writes_over_a_database(made):
     assert pairs(made, "terms")
 
 
-def test_the_command_offers_every_format():
+def test_the_command_offers_every_export_and_format():
+    assert list(EXPORTS) == EXPORT_NAMES
     assert sorted(FORMAT_NAMES) == sorted(FORMATS)

@@ -1,5 +1,6 @@
 """TSV, CSV, xlsx and JSON Lines."""
 
+import io
 import json
 import tempfile
 from datetime import datetime
@@ -42,6 +43,17 @@ def write_jsonl(stream: BinaryIO, export: Export) -> None:
 
 
 def write_xlsx(stream: BinaryIO, export: Export) -> None:
+    from xlsxwriter.exceptions import FileCreateError
+
+    packed = io.BytesIO()  # a zip file that fails halfway complains again when it is collected
+    try:
+        _write_workbook(packed, export)
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError, such as a full disk
+    stream.write(packed.getbuffer())
+
+
+def _write_workbook(stream: BinaryIO, export: Export) -> None:
     from xlsxwriter import Workbook
 
     # The reviewer's columns stand beside the pair, where they can be seen together with it.
