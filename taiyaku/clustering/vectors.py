@@ -94,8 +94,8 @@ def _paired_dots(left: tuple, right: tuple, rows: np.ndarray, columns: np.ndarra
 def grouping(groups: np.ndarray, count: int) -> sparse.csr_array:
     """The 0/1 matrix [groups x members] that sums rows by group. A member of a negative group is left out."""
     members = np.flatnonzero(groups >= 0).astype(np.int32)
-    cells = (np.ones(len(members), np.float32), (groups[members].astype(np.int32), members))
-    return sparse.csr_array(cells, shape=(count, len(groups)))
+    entries = (np.ones(len(members), np.float32), (groups[members].astype(np.int32), members))
+    return sparse.csr_array(entries, shape=(count, len(groups)))
 
 
 def ranks(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -105,3 +105,25 @@ def ranks(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
     places = np.empty(len(order), np.int64)
     places[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
     return places
+
+
+def distinct(*keys: np.ndarray) -> np.ndarray:
+    """The sorted union. Several times faster than `np.unique` on integers, which hashes them first."""
+    ordered = np.sort(np.concatenate(keys))
+    return ordered[np.diff(ordered, prepend=-1) != 0]
+
+
+def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The value of each wanted key, or 0. `keys` are sorted."""
+    if not len(keys):
+        return np.zeros(len(wanted), values.dtype)
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return values[places] * (keys[places] == wanted)
+
+
+def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """matrix[rows[k], columns[k]] for every k."""
+    if not matrix.nnz or not len(rows):
+        return np.zeros(len(rows), matrix.dtype)
+    matrix.sum_duplicates()  # sorted rows are bisected
+    return matrix[rows, columns]

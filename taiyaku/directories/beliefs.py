@@ -12,10 +12,12 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.directories.vectors import grouping
+from taiyaku.clustering.vectors import grouping
 
 STEPS = ("stay", "child", "grandchild", "great-grandchild", "sibling", "nephew", "parent", "anywhere")
 STAY, CHILD, GRANDCHILD, GREAT_GRANDCHILD, SIBLING, NEPHEW, PARENT, ANYWHERE = range(len(STEPS))
+# The chance that a family's texts mislead as a whole. Without it, many vague children outvote a clear parent.
+DOUBT = 0.05
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ class Shape:
         counts[:, SIBLING] = counts[self.parent, CHILD] - 1
         counts[:, NEPHEW] = counts[self.parent, GRANDCHILD] - counts[:, CHILD]
         counts[:, ANYWHERE] = len(self)
-        counts[0, [SIBLING, NEPHEW, PARENT]] = 0
+        counts[:, PARENT] = self.parent > 0
+        counts[0, [SIBLING, NEPHEW]] = 0
         return counts
 
 
@@ -98,18 +101,20 @@ class Lattice:
         self.ja, self.en, self.nodes, self.states = ja, en, nodes, states
         self.starts = np.searchsorted(nodes, np.arange(len(ja) + 1))
         self.edges = _edges(ja.parent, en.parent, self.starts, states)
-        self.ways = en.step_counts[states]
-        self.open = (self.ways > 0).astype(np.float64)
+        ways = en.step_counts[states]
+        self.open = (ways > 0).astype(np.float64)  # how far each kind of step from a state is open to the children
         # Of two families of unequal size, only as many as the smaller one has can pair off.
-        larger = np.maximum(np.maximum(self.ways[:, CHILD], ja.child_counts[nodes]), 1)
-        self.open[:, CHILD] = self.ways[:, CHILD] / larger
+        self.open[:, CHILD] = ways[:, CHILD] / np.maximum(np.maximum(ways[:, CHILD], ja.child_counts[nodes]), 1)
         self.open[:, STAY] = 0
+        self.each = self.open / np.maximum(ways, 1)
 
-    def infer(self, rates: np.ndarray, stay: np.ndarray, move: np.ndarray) -> Beliefs:
-        """Exact marginals, given the rate of each kind of step and each state's likelihood by staying and by moving."""
-        chances = self.open * rates
-        transitions = chances / np.maximum(self.ways, 1)
-        transitions[:, STAY] = 1 - chances.sum(axis=1)
+    def infer(self, rates: np.ndarray, stay: np.ndarray, move: np.ndarray, unlisted: np.ndarray) -> Beliefs:
+        """Exact marginals, given the rate of each kind of step and each state's likelihood by staying and by moving.
+
+        `unlisted` is the likelihood of a step from each state to one that is no candidate. It is booked as staying.
+        """
+        transitions = self.each * rates
+        transitions[:, STAY] = 1 - self.open @ rates * (1 - unlisted)
         total, moved, expected, steps = _propagate(self.ja.parent, self.starts, *self.edges, transitions, stay, move)
         return Beliefs(total, moved, expected, steps, (total * self.ja.child_counts[self.nodes]) @ self.open)
 
@@ -173,12 +178,14 @@ def _propagate(
     for node in range(len(parent) - 1, 0, -1):
         peak = -np.inf
         for state in range(starts[node], starts[node + 1]):
+            if below[state] != 0:
+                below[state] = np.logaddexp(below[state] + np.log1p(-DOUBT), np.log(DOUBT))
             peak = max(peak, below[state])
         for state in range(starts[node], starts[node + 1]):
             below[state] = np.exp(below[state] - peak)
         _send(node, parent, starts, edge_starts, edges, transitions, stay, move, below, message)
         for origin in range(starts[parent[node]], starts[parent[node] + 1]):
-            below[origin] += np.log(message[origin])
+            below[origin] += np.log(message[origin]) + peak
 
     total, moved, expected, steps = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(ANYWHERE + 1)
     total[0] = 1
@@ -193,7 +200,7 @@ def _propagate(
         for edge in range(edge_starts[node], edge_starts[node + 1]):
             origin, state, kind = edges[edge, 0], edges[edge, 1], edges[edge, 2]
             share = total[origin] / message[origin] * transitions[origin, kind] * below[state]
-            if kind in (STAY, PARENT):
+            if kind == STAY:
                 share *= stay[state]
             else:
                 share *= move[state]
@@ -225,5 +232,5 @@ def _send(
         message[origin] = transitions[origin, ANYWHERE] * anywhere + 1e-300
     for edge in range(edge_starts[node], edge_starts[node + 1]):
         origin, state, kind = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-        likelihood = stay[state] if kind in (STAY, PARENT) else move[state]
+        likelihood = stay[state] if kind == STAY else move[state]
         message[origin] += transitions[origin, kind] * likelihood * below[state]

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering.search import nearest
+from taiyaku.clustering.vectors import distinct, paired_dots, ranks, strongest
 from taiyaku.directories.space import Effort, View
-from taiyaku.directories.vectors import distinct, paired_dots, ranks, strongest
 
 CANDIDATES = 12
 KEPT = 3

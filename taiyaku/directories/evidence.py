@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from taiyaku.clustering.vectors import cells, grouping, scale_rows
 from taiyaku.directories.beliefs import Shape
 from taiyaku.directories.documents import Cells
 from taiyaku.directories.names import Names
 from taiyaku.directories.profiles import Contingency, Nearness, classify, own_content, subtree_sums, with_root
 from taiyaku.directories.space import Effort, Language, View, join, unit, weigh
-from taiyaku.directories.vectors import cells, grouping, scale_rows
 
 SHORTLIST = 4
 
@@ -28,6 +28,13 @@ MEASURES = {
     "Japanese name covered": Measure("names", 2),
     "English name covered": Measure("names", 2),
     "both names covered": Measure("names", 2),
+    "subcategory name nearness": Measure("names", 0.3),
+    "has subcategory names": Measure("names", -0.5),
+    "more subcategories": Measure("tree", -2),
+    "fewer subcategories": Measure("tree", -0.4),
+    "subcategories against none": Measure("tree", -0.7),
+    "family nearness": Measure("texts", 0.2),
+    "document share gap": Measure("texts", -0.1),
     "text nearness": Measure("texts", 0.7),
     "has texts": Measure("texts", -1.5),
     "parent's own text nearness": Measure("texts", 0),
@@ -51,12 +58,18 @@ class Evidence:
         self.names = Names(ja, en, self.shapes)
         titles = [side.title_counts[: len(side.tree)] for side in (ja, en)]
         in_english, in_japanese = View(titles[0] @ ja.glosses, titles[1]), View(titles[0], titles[1] @ en.glosses)
-        self.near_names = Nearness(View(*map(with_root, join(weigh(in_english), weigh(in_japanese)))), effort.budget)
+        names = View(*map(with_root, join(weigh(in_english), weigh(in_japanese))))
+        self.near_names = Nearness(names, effort.budget)
+        families = [grouping(shape.parent, len(shape)) @ side for shape, side in zip(self.shapes, names, strict=True)]
+        self.near_families = Nearness(self._profiles(View(*families), effort), effort.budget)
+        self.family_sizes = [np.log1p(shape.child_counts) for shape in self.shapes]
+        self.shares = [
+            _log_shares(shape, side.tree.document_category + 1)
+            for shape, side in zip(self.shapes, (ja, en), strict=True)
+        ]
 
         sums = View(own_content(ja, texts.ja), own_content(en, texts.en))
-        whole = View(
-            *(unit(subtree_sums(*side, effort.category_features)) for side in zip(self.shapes, sums, strict=True))
-        )
+        whole = self._profiles(sums, effort)
         own = View(*map(unit, sums))
         labels = View(with_root(texts.ja[: len(ja.tree)]), with_root(texts.en[: len(en.tree)]))
         self.near_texts = Nearness(whole, effort.budget * 10)
@@ -74,9 +87,16 @@ class Evidence:
         # A shared URL points at one category in all, and a category's URLs share its say.
         self.urls = scale_rows(shared, np.log(shared.shape[1]) / (shared.sum(axis=1) + 1))
 
+    def _profiles(self, own: View, effort: Effort) -> View:
+        return View(
+            *(unit(subtree_sums(*side, effort.category_features)) for side in zip(self.shapes, own, strict=True))
+        )
+
     def shortlist(self) -> Cells:
         """Pairs worth a look wherever they are in the trees."""
-        found = np.hstack([near.found[:, :SHORTLIST] for near in (self.near_names, self.near_texts)])
+        found = np.hstack(
+            [near.found[:, :SHORTLIST] for near in (self.near_names, self.near_families, self.near_texts)]
+        )
         rows, slots = np.nonzero(found >= 0)
         shared = self.urls.nonzero()
         return np.concatenate([rows, shared[0]]), np.concatenate([found[rows, slots], shared[1]]).astype(np.int64)
@@ -85,12 +105,21 @@ class Evidence:
         """[pairs x MEASURES]"""
         name_nearness, named = self.near_names.measure(ja, en)
         covered = [share * named for share in self.names.coverage(ja, en)]
+        text_nearness, written = self.near_texts.measure(ja, en)
+        surplus, divided = self.family_sizes[0][ja] - self.family_sizes[1][en], self.family_sizes[1][en] > 0
         columns = [
             name_nearness,
             named,
             *covered,
             covered[0] * covered[1],
-            *self.near_texts.measure(ja, en),
+            *self.near_families.measure(ja, en),
+            np.maximum(surplus, 0) * divided,
+            np.maximum(-surplus, 0),
+            surplus * ~divided,
+            (text_nearness - self.near_texts.offset) * self.family_sizes[0][ja] * written,
+            np.abs(self.shares[0][ja] - self.shares[1][en]) * written,
+            text_nearness,
+            written,
             self.near_own_texts.measure(ja, np.maximum(self.shapes[1].parent[en], 0))[0],
             *self.near_english_name.measure(ja, en),
             *self.near_japanese_name.measure(ja, en),
@@ -102,3 +131,11 @@ class Evidence:
             if measure.kind not in self.without:
                 measures[row] = column
         return measures.T
+
+
+def _log_shares(shape: Shape, homes: np.ndarray) -> np.ndarray:
+    """The log of the number of documents in each subtree, less its mean."""
+    counts = np.bincount(homes, minlength=len(shape)).astype(np.float64)
+    for level in shape.levels[:0:-1]:
+        np.add.at(counts, shape.parent[level], counts[level])
+    return np.log1p(counts) - np.log1p(counts).mean()

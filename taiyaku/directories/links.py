@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taiyaku.clustering.vectors import ranks
 from taiyaku.directories.anchors import Anchor
 from taiyaku.directories.evidence import MEASURES, Evidence
 from taiyaku.directories.matching import Hints, Matcher, Matching
-from taiyaku.directories.vectors import ranks
 
 RIVALS_KEPT = 4
 LEAST_CONFIDENCE = 0.005  # of any row but a category's best

@@ -1,34 +1,35 @@
-"""Fitting the model of the two trees to a collection, while its candidate states grow from the top down.
-
-A pair of nodes is one integer, Japanese node * English nodes + English node, so a set of pairs is a sorted array.
-"""
+"""Fitting the model of the two trees to a collection, while its candidate states grow from the top down."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from taiyaku.directories.beliefs import ANYWHERE, CHILD, GRANDCHILD, SIBLING, STAY, Beliefs, Lattice
-from taiyaku.directories.documents import Cells
+from taiyaku.clustering.vectors import distinct, look_up, ranks
+from taiyaku.directories.beliefs import CHILD, STAY, Beliefs, Lattice
 from taiyaku.directories.evidence import MEASURES, Evidence
-from taiyaku.directories.vectors import distinct, look_up, ranks
+from taiyaku.directories.proposals import Grid
+from taiyaku.directories.weights import fit_weights
+from taiyaku.progress import track
 
 # How often each of `STEPS` is taken where it can be, and how many categories that guess is worth.
-USUAL_RATES = np.array([0, 0.6, 0.1, 0.02, 0.04, 0.04, 0.01, 0.06])
-RATE_PRIOR = 20
-WEIGHT_PRIOR = 2
+USUAL_RATES = np.array([0, 0.72, 0.08, 0.02, 0.04, 0.04, 0.01, 0.05])
+RATE_PRIOR = 5
+LEAST_STAY = 0.03
 # How freely an English category takes a second Japanese one, as when one tree splits what the other joins.
-SHARING = 0.03
-LEAST_VACANCY = 0.2
-MOST_ROUNDS = 8
-LEARNING_ROUNDS = (1, 2, 3)
-SWEEPS = 5
-LIKELY = 0.1
-UNLIKELY = 1e-3
-PROPOSALS_KEPT = 6
-MOST_PROPOSALS = 400  # for one category and kind of step; past this a sample stands in, and the search finds the rest
-MOST_EXAMPLES = 60_000
+SHARING = 0.01
+LEAST_VACANCY = 0.05
+
+ROUNDS = 7
+SWEEPS, LAST_SWEEPS = 3, 8
+FIRST_STATES = 3
+PROPOSALS_KEPT = 10
+LIKELY, UNLIKELY = 0.1, 1e-3  # states over the first are explored, and those under the second dropped
+# A small tree can afford to keep and explore unlikely states too: this many, shared among its categories.
+SPARE_STATES = 12_000
+# The likelihood of the steps that are not candidates, before and after they were looked at.
+UNEXPLORED, DISCARDED = 0.9, 0.003
+LEARNING_ROUNDS = 3  # in a large tree; a small one learns in every round
 
 
 class Hints(NamedTuple):
@@ -50,151 +51,122 @@ class Matching(NamedTuple):
     contributions: np.ndarray  # [pairs x MEASURES], in log odds
 
 
+class Fit(NamedTuple):
+    keys: np.ndarray
+    lattice: Lattice
+    beliefs: Beliefs
+    vacancy: np.ndarray
+    measures: np.ndarray
+
+
 class Matcher:
     def __init__(self, evidence: Evidence, hints: Hints, without: Collection[str]) -> None:
         self.evidence, self.without = evidence, without
-        self.ja, self.en = (shape.flat() if "tree" in without else shape for shape in evidence.shapes)
-        self.width = len(self.en)
-        keys = self._keys(hints.ja, hints.en)
+        self.grid = Grid(*(shape.flat() if "tree" in without else shape for shape in evidence.shapes))
+        keys = self.grid.keys(hints.ja, hints.en)
         self.hinted, self.hint_logs = np.sort(keys), np.log(hints.odds[np.argsort(keys)])
+        self.room = min(SPARE_STATES // len(self.grid.ja), 100)
+        self.explored = np.zeros(0, np.int64)
         self.rates = USUAL_RATES
         self.usual_weights = self.weights = np.array([measure.weight for measure in MEASURES.values()])
 
     def match(self) -> Matching:
-        ja, en = self.evidence.shortlist()
-        keys = distinct(self._keys(ja, en), self._keys(self.ja.parent[ja], self.en.parent[en]))
-        expanded = np.zeros(0, np.int64)
-        for number in range(1, MOST_ROUNDS + 1):
-            lattice, measures = self._lay_out(keys)
-            beliefs, vacancy = self._infer(lattice, measures)
-            keys = self._keys(lattice.nodes, lattice.states)
-            learning = number in LEARNING_ROUNDS
-            likely = beliefs.total > LIKELY
-            fresh = likely & (learning | ~np.isin(keys, expanded))
-            if number == MOST_ROUNDS or not fresh.any():
-                break
-            expanded = distinct(expanded, keys[likely])
-            if learning and "learning" not in self.without:
-                linked = beliefs.moved > 0.5
-                self.evidence.names.learn(lattice.nodes[linked], lattice.states[linked], beliefs.moved[linked])
-            proposed, chance = self._propose(lattice.nodes[fresh], lattice.states[fresh], beliefs.total[fresh])
-            proposed_measures = self.evidence.measure(*np.divmod(proposed, self.width))
-            if learning and number > 1 and "learning" not in self.without:
-                near = (beliefs.expected > 0) & (beliefs.moved > UNLIKELY)
-                found = self.evidence.measure(lattice.nodes[near], lattice.states[near])
-                others = chance * (1 - look_up(keys, beliefs.moved, proposed))
-                self.weights = fit_weights(found, beliefs.moved[near], proposed_measures, others, self.usual_weights)
-            promise = np.log(chance) + proposed_measures @ self.weights
-            proposed, promise = proposed[promise > np.log(UNLIKELY / 10)], promise[promise > np.log(UNLIKELY / 10)]
-            upward = fresh & (lattice.states > 0)
-            keys = distinct(
-                keys[beliefs.total > UNLIKELY],
-                proposed[ranks(proposed // self.width, promise) < PROPOSALS_KEPT],
-                self._keys(self.ja.parent[lattice.nodes[upward]], self.en.parent[lattice.states[upward]]),
-            )
-        return self._conclude(lattice, measures, beliefs, vacancy)
+        self.evidence.names.forget()
+        fit = self._infer(self._first_states(), None, SWEEPS)
+        for number in track(range(1, ROUNDS + 1), "linking categories", unit="rounds"):
+            learning = "learning" not in self.without and (number <= LEARNING_ROUNDS or self.room >= PROPOSALS_KEPT)
+            fit = self._infer(self._grow(fit, learning, number), fit, LAST_SWEEPS if number == ROUNDS else SWEEPS)
+        return self._conclude(fit)
 
-    def _keys(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
-        return ja.astype(np.int64) * self.width + en
+    def _measure(self, keys: np.ndarray) -> np.ndarray:
+        return self.evidence.measure(*self.grid.pairs(keys))
 
-    def _lay_out(self, keys: np.ndarray) -> tuple[Lattice, np.ndarray]:
-        """A category may always stay at any of its parent's states, so every state is handed down."""
-        keys = distinct(keys, self.hinted)
-        depths = self.ja.depths[keys // self.width]
-        levels = [np.zeros(1, np.int64)]
-        for depth in range(1, len(self.ja.levels)):
-            nodes, states = np.divmod(levels[-1], self.width)
-            parents, children = self.ja.children(nodes)
-            levels.append(distinct(keys[depths == depth], self._keys(children, states[parents])))
-        nodes, states = np.divmod(distinct(*levels), self.width)
-        return Lattice(self.ja, self.en, nodes, states), self.evidence.measure(nodes, states)
+    def _score(self, measures: np.ndarray) -> np.ndarray:
+        return np.clip(measures @ self.weights.astype(np.float32), -30, 30).astype(np.float64)
 
-    def _infer(self, lattice: Lattice, measures: np.ndarray) -> tuple[Beliefs, np.ndarray]:
+    def _first_states(self) -> np.ndarray:
+        """The best of what the search found for each category, and the parents of what it found for its children."""
+        keys = distinct(self.grid.keys(*self.evidence.shortlist()))
+        nodes, odds = self.grid.pairs(keys)[0], np.exp(self._score(self._measure(keys)))
+        parents = distinct(self.grid.parents(keys))
+        shares = odds / (1 + np.bincount(nodes, odds)[nodes])
+        votes = np.bincount(np.searchsorted(parents, self.grid.parents(keys)), shares)
+        best_parents = parents[ranks(self.grid.pairs(parents)[0], votes) < FIRST_STATES]
+        return distinct(keys[ranks(nodes, odds) < FIRST_STATES], best_parents, self.grid.parents(self.hinted))
+
+    def _grow(self, fit: Fit, learning: bool, number: int) -> np.ndarray:
+        """The next states: the plausible ones, the best steps from the likely ones, and their parents."""
+        total, moved, nodes = fit.beliefs.total, fit.beliefs.moved, fit.lattice.nodes
+        rank = ranks(nodes, total)
+        likely = (total > LIKELY) | (rank < self.room // 20)
+        fresh = likely & (learning | ~np.isin(fit.keys, self.explored))
+        self.explored = distinct(self.explored, fit.keys[likely])
+        if learning:
+            self.evidence.names.learn(*self.grid.pairs(fit.keys[moved > 0.5]), moved[moved > 0.5])
+        proposed, prior = self.grid.steps(fit.keys[fresh], total[fresh] + 1e-6, self.rates)
+        measures = self._measure(proposed)
+        # The first round has seen only what the search found, which is no fair sample of the links.
+        if learning and number > 1:
+            linked = (fit.beliefs.expected > 0) & (moved > UNLIKELY)
+            others = prior * (1 - np.minimum(look_up(fit.keys, moved, proposed), 1))
+            links = self._measure(fit.keys[linked])
+            self.weights = fit_weights(links, moved[linked], measures, others, self.usual_weights)
+        promise = np.log(prior) + self._score(measures)
+        if self.room < PROPOSALS_KEPT:
+            proposed, promise = (values[promise > np.log(UNLIKELY / 10)] for values in (proposed, promise))
+        best = proposed[ranks(self.grid.pairs(proposed)[0], promise) < PROPOSALS_KEPT + self.room]
+        return distinct(fit.keys[(total > UNLIKELY) | (rank < self.room)], best, self.grid.parents(fit.keys[fresh]))
+
+    def _infer(self, keys: np.ndarray, last: Fit | None, sweeps: int) -> Fit:
         """Passes over the tree alternate with competition for the English categories, and update the rates."""
-        hint = look_up(self.hinted, self.hint_logs, self._keys(lattice.nodes, lattice.states))
-        score = np.clip(measures @ self.weights, -30, 30)
+        lattice = self.grid.lattice(distinct(keys, self.hinted))
+        keys = self.grid.keys(lattice.nodes, lattice.states)
+        measures, hint = self._measure(keys), look_up(self.hinted, self.hint_logs, keys)
+        score = self._score(measures)
         move = np.exp(np.where(hint > 0, np.maximum(score, 0), score) + hint) * (lattice.states > 0)
-        stay, vacancy = np.exp(hint), np.ones(len(move))
-        for sweep in range(SWEEPS):
-            beliefs = lattice.infer(self.rates, stay, move * vacancy)
-            if sweep == SWEEPS - 1:
-                break
-            if "competition" not in self.without:
-                latest = self._vacancy(lattice, beliefs, vacancy)
-                vacancy = np.sqrt(vacancy * latest) if sweep else latest
-            if sweep == SWEEPS - 2:
+        stay, unlisted = np.exp(hint), np.where(np.isin(keys, self.explored), DISCARDED, UNEXPLORED)
+        vacancy = np.ones(len(keys))
+        if last and "competition" not in self.without:
+            claims = look_up(last.keys, _claims(last.beliefs, last.vacancy), keys)
+            vacancy = self._vacancy(lattice, look_up(last.keys, last.beliefs.total, keys), claims)
+        beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
+        for _ in range(sweeps - 1):
+            if last:
                 self.rates = _fit_rates(beliefs)
-        return beliefs, vacancy
+            if "competition" not in self.without:
+                vacancy = np.sqrt(vacancy * self._vacancy(lattice, beliefs.total, _claims(beliefs, vacancy)))
+            beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
+        return Fit(keys, lattice, beliefs, vacancy, measures)
 
-    def _vacancy(self, lattice: Lattice, beliefs: Beliefs, vacancy: np.ndarray) -> np.ndarray:
+    def _vacancy(self, lattice: Lattice, total: np.ndarray, claims: np.ndarray) -> np.ndarray:
         """The message from "an English category has one equivalent" to each claim on it.
 
         It is below 1 where others claim the category, and above 1 where an equivalent is expected and nobody else is.
         """
-        moved, states = np.minimum(beliefs.moved, 1 - 1e-9), lattice.states
-        claims = moved / (1 - moved) / vacancy
-        expected = beliefs.total * self.ja.child_counts[lattice.nodes] * lattice.open[:, CHILD] * self.rates[CHILD]
-        expected = np.bincount(states, expected, self.width) / np.maximum(self.en.child_counts, 1)
-        unclaimed = np.maximum(1 - expected[self.en.parent[states]], LEAST_VACANCY)
+        ja, en, states = self.grid.ja, self.grid.en, lattice.states
+        expected = total * ja.child_counts[lattice.nodes] * lattice.open[:, CHILD] * self.rates[CHILD]
+        expected = np.bincount(states, expected, len(en)) / np.maximum(en.child_counts, 1)
+        unclaimed = np.maximum(1 - expected[en.parent[states]], LEAST_VACANCY)
         return SHARING + (1 - SHARING) / (unclaimed + np.maximum(np.bincount(states, claims)[states] - claims, 0))
 
-    def _propose(self, nodes: np.ndarray, states: np.ndarray, probability: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The usual steps from likely states, for their children, each with its prior probability."""
-        inner = self.ja.child_counts[nodes] > 0
-        nodes, states, probability = nodes[inner], states[inner], probability[inner]
-        owners, below = self.en.children(states)
-        reach: dict[int, Cells] = {CHILD: (owners, below)}
-        if self.rates[GRANDCHILD] > 0.01:
-            middle, targets = self.en.children(below)
-            reach[GRANDCHILD] = owners[middle], targets
-        if self.rates[SIBLING] > 0.01:
-            reach[SIBLING] = self.en.children(np.maximum(self.en.parent[states], 0))
-        keys, chances = [], []
-        for step, (owners, targets) in reach.items():
-            counts = np.bincount(owners, minlength=len(nodes))
-            strides = -(-counts // MOST_PROPOSALS)
-            sampled = np.arange(len(owners)) % strides[owners] == 0
-            owners, targets = owners[sampled], targets[sampled]
-            places, children = self.ja.children(nodes[owners])
-            keys.append(self._keys(children, targets[places]))
-            chances.append((probability * self.rates[step] * strides / np.maximum(counts, 1))[owners[places]])
-        order = np.argsort(proposed := np.concatenate(keys), kind="stable")
-        return proposed[order], np.concatenate(chances)[order]
-
-    def _conclude(self, lattice: Lattice, measures: np.ndarray, beliefs: Beliefs, vacancy: np.ndarray) -> Matching:
-        contributions = measures * self.weights.astype(np.float32)
-        exact = beliefs.moved * (1 - SHARING / vacancy)
+    def _conclude(self, fit: Fit) -> Matching:
+        beliefs, states = fit.beliefs, fit.lattice.states
+        exact = beliefs.moved * (1 - SHARING / fit.vacancy)
         # An English category with no equivalent is a part of a Japanese one by the same odds as the other way round.
-        free = np.maximum(1 - np.bincount(lattice.states, exact), 0)[lattice.states]
-        odds = SHARING * beliefs.expected * np.exp(np.clip(contributions.sum(axis=1), -30, 30))
-        part = free * odds / (1 + np.bincount(lattice.states, odds)[lattice.states])
-        return Matching(lattice.nodes, lattice.states, np.minimum(beliefs.total, 1), exact, part, contributions)
+        free = np.maximum(1 - np.bincount(states, exact), 0)[states]
+        odds = SHARING * beliefs.expected * np.exp(self._score(fit.measures))
+        part = free * odds / (1 + np.bincount(states, odds)[states])
+        contributions = fit.measures * self.weights.astype(np.float32)
+        return Matching(fit.lattice.nodes, states, np.minimum(beliefs.total, 1), exact, part, contributions)
+
+
+def _claims(beliefs: Beliefs, vacancy: np.ndarray) -> np.ndarray:
+    """The odds of each step, were there no competition for its target."""
+    moved = np.minimum(beliefs.moved, 1 - 1e-9)
+    return moved / (1 - moved) / vacancy
 
 
 def _fit_rates(beliefs: Beliefs) -> np.ndarray:
     rates = (beliefs.steps + RATE_PRIOR * USUAL_RATES) / (beliefs.chances + RATE_PRIOR)
     rates[STAY] = 0
-    rates[ANYWHERE] = max(rates[ANYWHERE], 1e-3)
-    return rates * min(1, 0.97 / rates.sum())
-
-
-def fit_weights(
-    links: np.ndarray, link_weights: np.ndarray, others: np.ndarray, other_weights: np.ndarray, usual: np.ndarray
-) -> np.ndarray:
-    """w such that w · x is the log ratio of x's density among links to that among other pairs.
-
-    Logistic regression by Newton's method, with the classes' log odds as a fixed offset, and pulled toward `usual`.
-    """
-    stride = 1 + len(others) // MOST_EXAMPLES
-    examples = np.vstack([links, others[::stride]]).astype(np.float64)
-    weights = np.concatenate([link_weights, other_weights[::stride] * stride])
-    label = np.arange(len(examples)) < len(links)
-    offset = np.log((link_weights.sum() + 1) / (other_weights.sum() + 1))
-    pull = WEIGHT_PRIOR * np.maximum(weights @ examples**2 / (weights.sum() + 1), 0.1)
-    fitted = usual
-    for _ in range(8):
-        predicted = expit(examples @ fitted + offset)
-        gradient = (weights * (label - predicted)) @ examples - pull * (fitted - usual)
-        curvature = (examples.T * (weights * np.maximum(predicted * (1 - predicted), 1e-3))) @ examples + np.diag(pull)
-        fitted = fitted + np.linalg.solve(curvature, gradient)
-    return fitted
+    return rates * min(1, (1 - LEAST_STAY) / rates.sum())

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from taiyaku.clustering.vectors import grouping, paired_dots, scale_columns, scale_rows
 from taiyaku.directories.beliefs import Shape
 from taiyaku.directories.profiles import with_root
 from taiyaku.directories.space import Language, View
-from taiyaku.directories.vectors import grouping, paired_dots, scale_columns, scale_rows
 
 # A word that the parent's name has too says little about which child this is.
 INHERITED_WEIGHT = 0.25
@@ -19,6 +19,10 @@ class Names:
         self.words = View(*((side > 0).astype(np.float32) for side in counts))
         self.weights = View(*map(_distinctive, counts, shapes))
         self.dictionary = _relative(ja.glosses).maximum(_relative(en.glosses).T).sqrt().tocsr()
+        self.forget()
+
+    def forget(self) -> None:
+        """Go back to the dictionary alone."""
         self._translate(self.dictionary)
 
     def _translate(self, lexicon: sparse.csr_array) -> None:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering.search import as_matrix, nearest
+from taiyaku.clustering.vectors import cells, grouping, paired_dots, strongest
 from taiyaku.directories.beliefs import Shape
 from taiyaku.directories.space import Language, View
-from taiyaku.directories.vectors import cells, grouping, paired_dots, strongest
 
 NEIGHBOURS = 8
 VOTES = 4
@@ -33,10 +33,12 @@ class Nearness:
         self.offset = np.log(1 + self.present[1].sum() / NEIGHBOURS)
 
     def measure(self, ja: np.ndarray, en: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        present = self.present[0][ja] & self.present[1][en]
-        similarity = paired_dots(*self.view, ja, en)
+        """The nearness of each pair, and whether both categories have something to compare."""
+        present, nearness = self.present[0][ja] & self.present[1][en], np.zeros(len(ja), np.float32)
+        ja, en = ja[present], en[present]
         level = (self.levels[0][ja] + self.levels[1][en]) / 2
-        return present * ((similarity - level) / self.scale + self.offset), present
+        nearness[present] = (paired_dots(*self.view, ja, en) - level) / self.scale + self.offset
+        return nearness, present
 
 
 def with_root(rows: sparse.csr_array) -> sparse.csr_array:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from taiyaku.clustering.vectors import scale_columns
 from taiyaku.directories.tree import Tree
-from taiyaku.directories.vectors import scale_columns
 
 
 @dataclass

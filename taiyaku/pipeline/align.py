@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from taiyaku.clustering.vectors import grouping
 from taiyaku.db import alignment, decisions
 from taiyaku.directories import space
 from taiyaku.directories.anchors import Anchor, Places, read_anchors, same_sites
@@ -15,7 +16,6 @@ from taiyaku.directories.documents import Cells, Known, Pairs, pair_documents
 from taiyaku.directories.evidence import Evidence
 from taiyaku.directories.links import Link, link_categories
 from taiyaku.directories.space import Language, View
-from taiyaku.directories.vectors import grouping
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.sounds import title_sounds
 from taiyaku.pipeline.collection import load_side, load_urls
