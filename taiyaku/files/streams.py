@@ -139,7 +139,7 @@ def as_text(
     lines = io.BufferedReader(_Guarded(stream, name, float("inf"), limits.MAX_LINE_BYTES), BLOCK)
     stream.seek(0)
     if encoding is None:
-        encoding = encoding_of(iter(lambda: lines.read(BLOCK) + lines.readline(BLOCK), b""))
+        encoding = encoding_of(iter(lambda: lines.read(BLOCK) + lines.readline(), b""))
         lines.seek(0)
     return io.TextIOWrapper(lines, encoding=encoding, errors=errors, newline=newline)
 
