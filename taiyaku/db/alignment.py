@@ -36,3 +36,7 @@ def external_ids(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]
     """The source's own id, and the path. Nothing is read until the first is asked for."""
     query = "SELECT external_id, path FROM categories WHERE lang = ? AND external_id IS NOT NULL"
     yield from db.execute(query, (lang,))
+
+
+def document_title(db: sqlite3.Connection, document_id: int) -> str:
+    return db.execute("SELECT title FROM documents WHERE id = ?", (document_id,)).fetchone()[0]

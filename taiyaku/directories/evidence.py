@@ -23,14 +23,14 @@ class Measure(NamedTuple):
 
 # A measure is 0 where a category has nothing to measure. The "has" ones are the intercepts where both have.
 MEASURES = {
-    "name nearness": Measure("names", 0.3),
+    "name nearness": Measure("names", 0.4),
     "has names": Measure("names", -3),
     "Japanese name covered": Measure("names", 2),
     "English name covered": Measure("names", 2),
-    "both names covered": Measure("names", 2),
+    "both names covered": Measure("names", 3),
     "subcategory name nearness": Measure("names", 0.3),
     "has subcategory names": Measure("names", -0.5),
-    "more subcategories": Measure("tree", -2),
+    "more subcategories": Measure("tree", -1.5),
     "fewer subcategories": Measure("tree", -0.4),
     "subcategories against none": Measure("tree", -0.7),
     "family nearness": Measure("texts", 0.2),
@@ -42,8 +42,12 @@ MEASURES = {
     "has Japanese text and English name": Measure("names-in-texts", -0.4),
     "Japanese name near English text": Measure("names-in-texts", 0.2),
     "has Japanese name and English text": Measure("names-in-texts", -0.4),
-    "classification": Measure("classification", 4),
+    "classification": Measure("classification", 3),
     "shared URLs": Measure("urls", 1.2),
+    "encoded name nearness": Measure("encoder", 0.3),
+    "has encoded names": Measure("encoder", -0.8),
+    "encoded title nearness": Measure("encoder", 0.2),
+    "has encoded titles": Measure("encoder", -0.4),
 }
 
 
@@ -54,6 +58,7 @@ class Evidence:
         self, ja: Language, en: Language, texts: View, same_sites: Cells, effort: Effort, without: Collection[str]
     ) -> None:
         self.without = without
+        self.encoded: list[Nearness | None] = [None, None]  # by name and by titles
         self.shapes = Shape.above(ja.tree.parent), Shape.above(en.tree.parent)
         self.names = Names(ja, en, self.shapes)
         titles = [side.title_counts[: len(side.tree)] for side in (ja, en)]
@@ -94,9 +99,9 @@ class Evidence:
 
     def shortlist(self) -> Cells:
         """Pairs worth a look wherever they are in the trees."""
-        found = np.hstack(
-            [near.found[:, :SHORTLIST] for near in (self.near_names, self.near_families, self.near_texts)]
-        )
+        searches = {"names": [self.near_names, self.near_families], "texts": [self.near_texts], "encoder": self.encoded}
+        used = [near for kind, each in searches.items() if kind not in self.without for near in each if near]
+        found = np.hstack([np.full((len(self.shapes[0]), 1), -1), *(near.found[:, :SHORTLIST] for near in used)])
         rows, slots = np.nonzero(found >= 0)
         shared = self.urls.nonzero()
         return np.concatenate([rows, shared[0]]), np.concatenate([found[rows, slots], shared[1]]).astype(np.int64)
@@ -126,6 +131,8 @@ class Evidence:
             self.votes.measure(ja, en),
             cells(self.urls, ja, en),
         ]
+        for near in self.encoded:
+            columns += near.measure(ja, en) if near else [np.zeros(len(ja))] * 2
         measures = np.zeros((len(MEASURES), len(ja)), np.float32)
         for row, (measure, column) in enumerate(zip(MEASURES.values(), columns, strict=True)):
             if measure.kind not in self.without:

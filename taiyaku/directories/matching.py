@@ -18,7 +18,6 @@ RATE_PRIOR = 5
 LEAST_STAY = 0.03
 # How freely an English category takes a second Japanese one, as when one tree splits what the other joins.
 SHARING = 0.01
-LEAST_VACANCY = 0.05
 
 ROUNDS = 7
 SWEEPS, LAST_SWEEPS = 3, 8
@@ -146,7 +145,7 @@ class Matcher:
         ja, en, states = self.grid.ja, self.grid.en, lattice.states
         expected = total * ja.child_counts[lattice.nodes] * lattice.open[:, CHILD] * self.rates[CHILD]
         expected = np.bincount(states, expected, len(en)) / np.maximum(en.child_counts, 1)
-        unclaimed = np.maximum(1 - expected[en.parent[states]], LEAST_VACANCY)
+        unclaimed = 1 - np.minimum(expected[en.parent[states]], self.rates[CHILD])
         return SHARING + (1 - SHARING) / (unclaimed + np.maximum(np.bincount(states, claims)[states] - claims, 0))
 
     def _conclude(self, fit: Fit) -> Matching:

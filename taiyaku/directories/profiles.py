@@ -9,6 +9,8 @@ from taiyaku.directories.beliefs import Shape
 from taiyaku.directories.space import Language, View
 
 NEIGHBOURS = 8
+# Chance has a long tail, such as namesakes, so nearness grows ever more slowly past this.
+TAIL = 8
 VOTES = 4
 # A class that is this much less similar than a document's best gets 1/e of its vote.
 VOTE_SPREAD = 0.05
@@ -23,21 +25,31 @@ class Nearness:
 
     def __init__(self, view: View, budget: int) -> None:
         self.view = view
-        self.present = [np.diff(side.indptr) > 0 for side in view]
-        self.found, forward = nearest(view.ja, view.en, NEIGHBOURS, budget)
+        found, forward = nearest(view.ja, view.en, NEIGHBOURS, budget)
         _, backward = nearest(view.en, view.ja, NEIGHBOURS, budget // 4)
+        self._calibrate([np.diff(side.indptr) > 0 for side in view], found, forward, backward)
+
+    def _calibrate(
+        self, present: list[np.ndarray], found: np.ndarray, forward: np.ndarray, backward: np.ndarray
+    ) -> None:
+        """`forward` and `backward` are each category's highest similarities, and `found` is whose the former are."""
+        self.present, self.found = present, found
         self.levels = [scores[:, 1:].mean(axis=1) for scores in (forward, backward)]
         seen = forward[forward[:, 0] > 0]
         spacings = -np.diff(seen[:, 1:], axis=1) * np.arange(2, NEIGHBOURS)
-        self.scale = (spacings.sum() + 0.5) / (spacings.size + 10)
+        self.scale = (spacings.sum() + 0.5) / ((seen[:, 1:-1] > 0).sum() + 10)
         self.offset = np.log(1 + self.present[1].sum() / NEIGHBOURS)
+
+    def _similarity(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
+        return paired_dots(*self.view, ja, en)
 
     def measure(self, ja: np.ndarray, en: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The nearness of each pair, and whether both categories have something to compare."""
         present, nearness = self.present[0][ja] & self.present[1][en], np.zeros(len(ja), np.float32)
         ja, en = ja[present], en[present]
         level = (self.levels[0][ja] + self.levels[1][en]) / 2
-        nearness[present] = (paired_dots(*self.view, ja, en) - level) / self.scale + self.offset
+        excess = (self._similarity(ja, en) - level) / self.scale
+        nearness[present] = np.minimum(excess, TAIL * np.log1p(np.abs(excess) / TAIL)) + self.offset
         return nearness, present
 
 
@@ -86,7 +98,11 @@ class Contingency:
         self.rows, self.columns, self.total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
 
     def measure(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
-        """φ = ±√(χ² / n) of each pair's 2 × 2 table, with one count added to each margin."""
+        """φ = ±√(χ² / n) of each pair's 2 × 2 table, times the log of its smaller margin.
+
+        One count is added to each margin. χ² itself would grow too fast, since the votes are not independent.
+        """
         row, column, total = self.rows[ja], self.columns[en], self.total + 2
         surplus = cells(self.counts, ja, en) - row * column / total
-        return surplus / np.sqrt((row + 1) * (column + 1) * (1 - row / total) * (1 - column / total))
+        phi = surplus / np.sqrt((row + 1) * (column + 1) * (1 - row / total) * (1 - column / total))
+        return phi * np.log1p(np.minimum(row, column))

@@ -5,8 +5,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 MOST_EXAMPLES = 30_000
-# The prior's standard deviation is this many times a weight's usual size.
-SPREAD = 2
+# The prior's standard deviation is up to this many times a weight's usual size. Labels that the model gave itself
+# mostly confirm what it thought, so a few of them must not move it far.
+SPREAD, LINKS_FOR_FULL_SPREAD = 2, 200
 
 
 def fit_weights(
@@ -26,7 +27,7 @@ def fit_weights(
     weights = np.concatenate([link_weights, other_weights[::stride] * stride])
     label = np.arange(len(examples)) < len(links)
     offset = np.log((link_weights.sum() + 1) / (other_weights.sum() + 1))
-    pull = (SPREAD * (np.abs(centre) + 0.3)) ** -2
+    pull = (SPREAD * min(1, (link_weights.sum() + 1) / LINKS_FOR_FULL_SPREAD) * (np.abs(centre) + 0.3)) ** -2
 
     def loss(fitted: np.ndarray) -> tuple[float, np.ndarray]:
         odds, shift = examples @ fitted + offset, fitted - centre

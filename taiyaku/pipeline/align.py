@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -15,8 +16,11 @@ from taiyaku.directories.anchors import Anchor, Places, read_anchors, same_sites
 from taiyaku.directories.documents import Cells, Known, Pairs, pair_documents
 from taiyaku.directories.evidence import Evidence
 from taiyaku.directories.links import Link, link_categories
+from taiyaku.directories.meanings import encode_categories
 from taiyaku.directories.space import Language, View
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.cache import cache_folder
+from taiyaku.lexicon.encoder import encode
 from taiyaku.lexicon.sounds import title_sounds
 from taiyaku.pipeline.collection import load_side, load_urls
 from taiyaku.pipeline.outcome import Outcome
@@ -24,6 +28,7 @@ from taiyaku.pipeline.settings import Settings
 
 CONFIDENT = 0.9
 LARGE = 100_000  # texts in one language, past which vectors and searches are pruned
+MOST_ENCODED = 30_000
 LANGUAGES = {"ja": "Japanese", "en": "English"}
 
 
@@ -40,6 +45,8 @@ class Aligner:
         self.known = self._known_documents()
         self.texts = space.text_view(self.ja, self.en)
         self.evidence = Evidence(self.ja, self.en, self.texts, self.known.same, self.effort, settings.without)
+        if settings.encoder and "encoder" not in settings.without:
+            self._encode(settings.encoder)
 
     def editor_anchors(self) -> list[Anchor]:
         ja, en = self.places
@@ -61,6 +68,16 @@ class Aligner:
             sounds = View(sounds.ja * 0, sounds.en * 0)
         documents = [View(view.ja[len(trees[0]) :], view.en[len(trees[1]) :]) for view in (self.texts, sounds)]
         return pair_documents(documents[0], documents[1], places, self.known, self.effort)
+
+    def _encode(self, model: str) -> None:
+        """Of a large English tree, only the candidates that are found without the encoder are worth its time."""
+        trees = self.ja.tree, self.en.tree
+        wanted = [np.ones(len(tree), bool) for tree in trees]
+        if len(trees[1]) > MOST_ENCODED:
+            candidates = [link.en for found in self.link([]).values() for link in found]
+            wanted[1] = np.isin(np.arange(len(trees[1])), candidates) | np.isin(trees[1].parent, candidates)
+        title = partial(alignment.document_title, self.db)
+        self.evidence.encoded = encode_categories(trees, wanted, title, partial(encode, model, cache=cache_folder()))
 
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
         given, rejected = [], set()
