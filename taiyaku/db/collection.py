@@ -6,7 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import count
 
+from taiyaku.db.listings import Listings, Row
+
 BATCH = 2000
+BULK_ROWS = 20_000
 
 _PUT_CATEGORY = """
     INSERT INTO categories (lang, path, name, parent_id, external_id, description, source_id, id)
@@ -16,15 +19,12 @@ _PUT_CATEGORY = """
         external_id = iif(?8 AND ?5 = '', external_id, nullif(?5, '')),
         description = iif(?8 AND ?6 = '', description, ?6),
         source_id = iif(?8, coalesce(source_id, ?7), ?7)
+    WHERE (parent_id, external_id, description, source_id) IS NOT (?4, nullif(?5, ''), ?6, ?7)
 """
 _DESCRIBE_CATEGORY = """
     UPDATE categories
     SET external_id = coalesce(nullif(?1, ''), external_id), description = iif(?2 = '', description, ?2)
     WHERE id = ?3
-"""
-_PUT_DOCUMENT = """
-    INSERT INTO documents (category_id, source_id, url, title, text, digest) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-    ON CONFLICT (digest) DO UPDATE SET category_id = ?1, source_id = ?2 WHERE category_id != ?1 OR source_id != ?2
 """
 _HOLDINGS = """
     SELECT source_id, lang FROM categories
@@ -46,16 +46,19 @@ class CollectionWriter:
         self._source = 0
         self._categories: list[tuple[object, ...]] = []
         self._descriptions: list[tuple[str, str, int]] = []
-        self._documents: list[tuple[int, int, str, str, str, int]] = []
+        self._documents: list[Row] = []
         self._unseen = {
             lang: dict(db.execute("SELECT path, id FROM categories WHERE lang = ?", (lang,))) for lang in self._ids
         }
         self._new_ids = count(db.execute("SELECT coalesce(max(id), 0) + 1 FROM categories").fetchone()[0])
-        self._recrawl = db.execute("SELECT 1 FROM documents LIMIT 1").fetchone() is not None
+        self._listings = Listings(db)
+        self._new_categories = 0
+        # Past this many new rows it is quicker to drop the indexes and sort once than to keep them up.
+        self._bulk_rows = BULK_ROWS + self._listings.known // 4
+        self._indexes: list[tuple[str, str]] | None = None
         self._held = db.execute(
             f"SELECT id, name, lang FROM sources JOIN ({_HOLDINGS}) ON source_id = id ORDER BY id"
         ).fetchall()
-        db.execute("CREATE TEMP TABLE crawled (digest INTEGER PRIMARY KEY)")
 
     def languages(self) -> list[str]:
         return [lang for lang, ids in self._ids.items() if ids]
@@ -80,6 +83,7 @@ class CollectionWriter:
         ids = self._ids[lang]
         parent = (ids.get(above) or self._create(lang, above)) if above and above not in self._roots else None
         name = step.replace("_", " ").replace("／", "/")
+        self._new_categories += path not in self._unseen[lang]
         ids[path] = self._unseen[lang].pop(path, None) or next(self._new_ids)
         self._categories.append(
             (lang, path, name, parent, external_id, description, self._source, self._add, ids[path])
@@ -111,19 +115,26 @@ class CollectionWriter:
     def _flush(self) -> None:
         self._db.executemany(_PUT_CATEGORY, self._categories)
         self._db.executemany(_DESCRIBE_CATEGORY, self._descriptions)
-        self._db.executemany(_PUT_DOCUMENT, self._documents)
-        if self._recrawl:
-            self._db.executemany("INSERT OR IGNORE INTO crawled VALUES (?)", [row[-1:] for row in self._documents])
+        self._listings.put(self._documents)
         self._categories, self._descriptions, self._documents = [], [], []
+        if self._indexes is None and self._listings.added + self._new_categories > self._bulk_rows:
+            self._indexes = self._db.execute(
+                """SELECT name, sql FROM sqlite_schema
+                   WHERE type = 'index' AND tbl_name IN ('categories', 'documents') AND sql IS NOT NULL"""
+            ).fetchall()
+            for name, _ in self._indexes:
+                self._db.execute(f"DROP INDEX {name}")
 
     def finish(self, index_steps: Callable[[list[str]], list[str]], indexed_formats: Sequence[str]) -> list[str]:
         """Remove what the crawl replaces, and return the names of the other sources that lost something by it."""
         self._flush()
+        for _, definition in self._indexes or []:
+            self._db.execute(definition)
+        self._listings.remove_repeats()
         losers = self._remove_replaced()
         self._fold_indexes(index_steps, indexed_formats)
         for source, content in self._hashes.items():
             self._db.execute("UPDATE sources SET fingerprint = ? WHERE id = ?", (content.hexdigest(), source))
-        self._db.execute("DROP TABLE temp.crawled")
         return losers
 
     def _remove_replaced(self) -> list[str]:
@@ -139,11 +150,11 @@ class CollectionWriter:
             )
             if path in self._unseen[lang]
         ]
-        if self._recrawl:
-            db.execute(f"""
-                DELETE FROM documents WHERE NOT EXISTS (SELECT 1 FROM crawled WHERE digest = documents.digest)
-                AND (source_id IN ({sources}) OR (SELECT lang FROM categories WHERE id = category_id) IN ({langs}))
-            """)
+        db.executemany(
+            f"""DELETE FROM documents WHERE id = ?
+                AND (source_id IN ({sources}) OR (SELECT lang FROM categories WHERE id = category_id) IN ({langs}))""",
+            self._listings.unseen(),
+        )
         db.executemany(
             """DELETE FROM categories WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM documents WHERE category_id = ?1)
                AND NOT EXISTS (SELECT 1 FROM categories WHERE parent_id = ?1)""",

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from taiyaku.db import collection, pages
+from taiyaku.db import pages
 from taiyaku.db.connection import transaction
 from taiyaku.errors import TaiyakuError
 from taiyaku.progress import log, track
@@ -95,6 +95,8 @@ def _locate(source: str, options: CrawlOptions, subtrees: "Subtrees") -> "tuple[
 
 
 def _report(db: sqlite3.Connection, reading: "Reading", replaced: list[str]) -> dict[str, object]:
+    from taiyaku.db import collection
+
     notes = reading.damage.notes()
     notes += [f"Left out {what}: {count:,}" for what, count in (+reading.left_out).most_common(10)]
     notes += [f"Replaced what was crawled from {name}; --add keeps earlier sources" for name in replaced]
@@ -111,6 +113,7 @@ def _report(db: sqlite3.Connection, reading: "Reading", replaced: list[str]) -> 
 def _store(
     db: sqlite3.Connection, parts: Iterator["Part"], subtrees: "Subtrees", add: bool, reading: "Reading"
 ) -> list[str]:
+    from taiyaku.db import collection
     from taiyaku.directories.sources import odp
     from taiyaku.directories.sources.records import Category, Listing
     from taiyaku.files.markup import without_ruby

@@ -142,6 +142,19 @@ def test_a_bad_source_leaves_the_database_as_it_was(collection, dump, tar, write
     collection.crawl(write("good", tar(dump)))
 
 
+def test_a_bulk_load_leaves_the_indexes_whether_it_ends_well_or_not(collection, write, monkeypatch):
+    monkeypatch.setattr("taiyaku.db.collection.BULK_ROWS", 10)
+    indexes = "SELECT sql FROM sqlite_schema ORDER BY name"
+    before = collection.query(indexes)
+    table = write("t", "category,title\n" + "".join(f"Home,Item {n % 2500}\n" for n in range(3000)))
+    with pytest.raises(TaiyakuError):
+        collection.crawl(table, write("empty", ""))
+    assert collection.query(indexes) == before
+    collection.crawl(table)
+    assert collection.query(indexes) == before
+    assert collection.query("SELECT title FROM documents ORDER BY id") == [(f"Item {n}",) for n in range(2500)]
+
+
 def test_members_are_never_written_to_their_own_paths(collection, dump, tar, write, tmp_path):
     collection.crawl(write("d", tar({f"{tmp_path}/out/../{name}": text for name, text in dump.items()})))
     assert collection.listings() == LISTINGS

@@ -29,7 +29,7 @@ CREATE TABLE documents (
     url         TEXT NOT NULL,  -- a stable made-up name where the source gives no URL
     title       TEXT NOT NULL,
     text        TEXT NOT NULL,
-    digest      INTEGER UNIQUE  -- of the category, URL, title and text: an unchanged listing keeps its id
+    digest      INTEGER  -- of the category, URL, title and text: an unchanged listing keeps its id
 );
 CREATE INDEX documents_category ON documents (category_id);
 
