@@ -18,7 +18,7 @@ MOST_NEIGHBOURS_FOR_A_SHARE = 100
 ALL_PAIRS_STEPS, ALL_PAIRS_STEPS_FOR_A_SHARE = 1e9, 1e10
 PAIRS_PER_BLOCK = 1 << 20
 SPARE_CANDIDATES = 16
-DENSE_FEATURES = 256
+DENSE_FEATURES, DENSE_STEPS = 256, 1e13
 DENSE_ROWS, DENSE_COLUMNS = 256, 2048
 
 
@@ -128,10 +128,12 @@ def _top(pairs: np.ndarray, scores: np.ndarray, wanted: int) -> tuple[np.ndarray
 def _candidates(vectors: Vectors, k: int) -> np.ndarray:
     """Each word's k nearest by cosine: exactly if there are few features, else from a pruned inverted index."""
     rows = vectors.for_search()
-    if rows.shape[1] > DENSE_FEATURES:
+    n, features = rows.shape
+    if features > DENSE_FEATURES or n * n * features > DENSE_STEPS:
         from taiyaku.clustering.search import nearest
 
-        return nearest(unit_rows(rows), unit_rows(rows), k)[0]
+        rows = unit_rows(rows)
+        return nearest(rows, rows, k)[0]
     from threadpoolctl import threadpool_limits
 
     dense = (rows.toarray() - vectors.centre).astype(np.float32)

@@ -28,8 +28,9 @@ def shuffled(n: int) -> np.ndarray:
         runs[j] = i
     order = np.empty(n, np.uint32)
     at = 0
-    for run in runs:
-        for node in range(run * length, min(n, (run + 1) * length)):
+    for i in range(len(runs)):
+        first = int(runs[i]) * length
+        for node in range(first, min(n, first + length)):
             order[at] = node
             at += 1
     return order

@@ -1,7 +1,7 @@
 """Choosing γ from the graph and the given labels.
 
-The graph is clustered without its labels at a γ that halves, from fine to coarse. Classes that really stand apart show as
-a γ that agrees with the labels, or as a partition that stays the same when γ is halved or doubled.
+The graph is clustered without its labels at a γ that halves, from fine to coarse. Classes that really stand apart
+show as a γ that agrees with the labels, or as a partition that stays the same when γ is halved or doubled.
 """
 
 from dataclasses import replace

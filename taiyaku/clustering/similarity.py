@@ -39,10 +39,10 @@ class Vectors:
 
     def similarities(self, words: np.ndarray, others: np.ndarray) -> np.ndarray:
         """The similarity of each of `words` to those in its row of `others`, which may have one row for all."""
-        rows = (self.values.indptr.astype(np.int64), self.values.indices.astype(np.uint32, copy=False))
-        term = TERMS.get(self.measure, PRODUCT)
-        arrays = (self.values.data, self.logs, self.values.shape[1], words.astype(np.int64), others.astype(np.int64))
-        shared = _shared_sums(term, *rows, *arrays)
+        values, term = self.values, TERMS.get(self.measure, PRODUCT)
+        starts, features = values.indptr.astype(np.int64), values.indices.astype(np.uint32)
+        words, others = words.astype(np.int64), others.astype(np.int64)
+        shared = _shared_sums(term, starts, features, values.data, self.logs, values.shape[1], words, others)
         with np.errstate(divide="ignore", invalid="ignore"):
             scores = self._finish(shared, self.word_terms[:, words, None], self.word_terms[:, others])
         scores[shared == 0] = 0

@@ -6,9 +6,8 @@ import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -57,12 +56,13 @@ _store: ContextVar[Store | None] = ContextVar("store", default=None)
 
 
 @contextmanager
-def checkpoints(folder: Path | None = None, interval: float = SECONDS_BETWEEN_SAVES) -> Iterator[None]:
+def checkpoints(folder: Path | None = None, interval: float | None = None) -> Iterator[None]:
     """Inside this block `resumable` saves its results, in the user's cache by default. Success removes them."""
     if folder is None:
         from taiyaku.files.cache import cache_folder
 
         folder = cache_folder() / "checkpoints"
+    interval = SECONDS_BETWEEN_SAVES if interval is None else interval
     store = Store(folder, interval, time.monotonic() + interval)
     token = _store.set(store)
     try:
@@ -83,27 +83,38 @@ def resumable(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, threa
     if store is None or is_worker():
         yield from spread(work, shared, tasks, threads=threads)
         return
-    key = cache(lambda: _fingerprint((__version__, work, shared, tasks)))
-    done = 0
-    if any(store.folder.glob(f"*{SUFFIX}")):
-        while saved := store.load(key(), done):
-            yield from saved
-            done += len(saved)
+    key, done = _fingerprint((__version__, work, shared, tasks)), 0
+    while saved := store.load(key, done):
+        yield from saved
+        done += len(saved)
     if done:
         log.info("Resuming from a checkpoint: %d of %d tasks are done", done, len(tasks))
     unsaved: list[bytes] = []
-    for result in spread(work, shared, tasks[done:], threads=threads):
+    # A task that runs inline must not see the store: its own calls would take the saves that are due to this one.
+    outside, results = copy_context(), spread(work, shared, tasks[done:], threads=threads)
+    outside.run(_store.set, None)
+    for _ in range(len(tasks) - done):
+        result = outside.run(next, results)
         if store.due < float("inf"):
             unsaved.append(pickle.dumps(result))  # now, since the caller may change it
         if time.monotonic() >= store.due:
-            store.save(key(), done, unsaved)
+            store.save(key, done, unsaved)
             done, unsaved = done + len(unsaved), []
         yield result
+    next(results, None)  # lets the workers go
+
+
+class _ContentPickler(pickle.Pickler):
+    def reducer_override(self, item: Any) -> Any:
+        # A sparse matrix also caches facts about itself, which depend on what has been done with it.
+        if type(item).__module__.startswith("scipy.sparse") and hasattr(item, "indptr"):
+            return tuple, ([item.format, item.shape, item.indptr, item.indices, item.data],)
+        return NotImplemented
 
 
 def _fingerprint(arguments: object) -> str:
     digest = hashlib.sha256()
-    pickler = pickle.Pickler(SimpleNamespace(write=digest.update), protocol=4)
+    pickler = _ContentPickler(SimpleNamespace(write=digest.update), protocol=4)
     pickler.fast = True  # equal values then give equal bytes, whether or not they are one object
     pickler.dump(arguments)
     return digest.hexdigest()[:32]

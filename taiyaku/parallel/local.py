@@ -22,7 +22,7 @@ _job: Callable[[Any], Any]  # set in each worker process
 def threads(work: Callable[[Any, Any], Any], shared: Any, workers: int) -> Iterator[Submit]:
     pool = ThreadPoolExecutor(workers, initializer=become_worker)
     try:
-        yield partial(pool.submit, work, shared)
+        yield lambda task: pool.submit(work, shared, task)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -33,7 +33,7 @@ def processes(work: Callable[[Any, Any], Any], shared: Any, workers: int) -> Ite
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(work, shared))
     try:
-        yield partial(pool.submit, _run)
+        yield lambda task: pool.submit(_run, task)
     except BrokenProcessPool as error:
         raise TaiyakuError("a worker process was killed; if memory ran out, set TAIYAKU_WORKERS lower") from error
     finally:

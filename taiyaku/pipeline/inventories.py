@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 import nltk.data
 from nltk.corpus.reader import VerbnetCorpusReader, WordNetCorpusReader
@@ -38,10 +39,12 @@ def inventory_classes(inventory: str, words: Sequence[str]) -> list[tuple[str, s
 
 
 def _find(*names: str) -> nltk.data.PathPointer:
-    for name in names:
-        for place in (f"corpora/{name}", f"corpora/{name}.zip/{name}/"):
-            try:
-                return nltk.data.find(place)
-            except LookupError:
-                continue
+    # When NLTK finds data but refuses to read it, it gives its reason in a warning.
+    with warnings.catch_warnings(record=True, action="always", category=RuntimeWarning) as refusals:
+        for name in names:
+            for place in (f"corpora/{name}", f"corpora/{name}.zip/{name}/"):
+                with suppress(LookupError):
+                    return nltk.data.find(place)
+    if refusals:
+        raise TaiyakuError(str(refusals[0].message))
     raise TaiyakuError(f"NLTK has no {names[0]}: run `python -m nltk.downloader {names[0]}`, or set NLTK_DATA")

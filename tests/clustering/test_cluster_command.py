@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from taiyaku.cli import cli
+from taiyaku.parallel import checkpoint
 
 MPIEXEC = Path(sys.executable).with_name("mpiexec")
 
@@ -32,12 +34,14 @@ def table(command):
 @pytest.fixture(autouse=True)
 def cells(plant, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    umask = os.umask(0o022)  # NLTK refuses data that others can write
     counts, truth = plant([8] * 3)
     cells = [(f"語{w:02}", f"f{f}", int(counts[w, f])) for w, f in zip(*counts.nonzero(), strict=True)]
     write("features.tsv", "word feature count", cells)
     write("classes.tsv", "word class", [(f"語{w:02}", "abc"[c]) for w, c in zip(*truth.nonzero(), strict=True)])
     write("labels.tsv", "word class", [("語00", "a"), ("語08", "new-1"), ("stranger", "z"), ("語16", "")])
-    return cells
+    yield cells
+    os.umask(umask)
 
 
 def test_cluster_then_score(caplog):
@@ -102,6 +106,22 @@ def test_labels_from_verbnet(monkeypatch, tmp_path):
     assert [row["cluster"] for row in rows] == ["walk-1.2", "new-1", "walk-1.2", "walk-1.2"]
 
 
+def test_labels_from_wordnet_give_way_to_the_users_own(monkeypatch, tmp_path):
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    folder = Path("corpora/wordnet")
+    folder.mkdir(parents=True)
+    for part in ("adj", "adv", "noun", "verb"):
+        for name in (f"index.{part}", f"data.{part}", f"{part}.exc"):
+            (folder / name).touch()
+    (folder / "lexnames").write_text("00 verb.motion 2\n")
+    (folder / "data.verb").write_text("00000000 00 v 02 stroll 0 amble 0 000 01 + 02 00 | walk slowly\n")
+    (folder / "index.verb").write_text("amble v 1 0 1 0 00000000\nstroll v 1 0 1 0 00000000\n")
+    write("verbs.tsv", "word feature", [("stroll", "pp"), ("amble", "np"), ("wander", "pp")])
+    write("own.tsv", "word class", [("amble", "mine")])
+    rows = table("cluster verbs.tsv --inventory wordnet-verbs --labels own.tsv")
+    assert [row["cluster"] for row in rows] == ["mine", "verb.motion", "verb.motion"]
+
+
 @pytest.mark.parametrize("options", ["--restarts 60", "--preset paper --restarts 6"])
 def test_output_is_the_same_for_any_number_of_ranks(options):
     counts = np.random.default_rng(0).poisson(1, (1100, 10))
@@ -113,6 +133,30 @@ def test_output_is_the_same_for_any_number_of_ranks(options):
     )
     assert done.stdout == expected.encode()
     assert done.stderr.count(b"lowest energy") == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "stops"),
+    [("cluster features.tsv --restarts 3000", 13), ("sweep features.tsv classes.tsv --draws 1", 2)],
+)
+def test_an_interrupted_command_resumes_to_the_same_output(command, stops, monkeypatch, caplog):
+    expected, save = call(command), checkpoint.Store.save
+
+    def save_then_stop(store, *arguments):
+        save(store, *arguments)
+        raise KeyboardInterrupt
+
+    command += " --checkpoint saved"
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+        patch.setattr(checkpoint.Store, "save", save_then_stop)
+        for _ in range(stops):  # each run gets one task further
+            call(command, fails=True)
+    assert len(list(Path("saved").iterdir())) == stops
+    with caplog.at_level("INFO", "taiyaku"):
+        assert call(command) == expected
+    assert "Resuming" in caplog.text
+    assert not list(Path("saved").iterdir())
 
 
 def test_an_error_under_mpiexec_is_one_line():

@@ -111,6 +111,17 @@ def test_finished_tasks_are_not_run_again(tmp_path, caplog):
         assert list(stamps())[:2] == before
 
 
+def test_only_the_outer_of_nested_calls_saves(tmp_path, monkeypatch):
+    monkeypatch.setenv("TAIYAKU_WORKERS", "1")
+    with checkpoints(tmp_path, interval=0):
+        assert list(resumable(add_up, 1, [3, 4])) == [6, 10]
+        assert len(list(tmp_path.iterdir())) == 2
+
+
+def add_up(shared, task):
+    return sum(resumable(operator.add, shared, range(task)))
+
+
 def stamp(shared, task):
     return time.perf_counter_ns()
 
