@@ -15,6 +15,18 @@ def scale_columns(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_a
     return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def row_range(matrix: sparse.csr_array, start: int, end: int | None = None) -> sparse.csr_array:
+    """matrix[start:end], sharing its cells."""
+    starts = matrix.indptr[start : None if end is None else end + 1]
+    part = sparse.csr_array((len(starts) - 1, matrix.shape[1]), dtype=matrix.dtype)
+    # Assigned, since the constructor copies a small part of a large array.
+    part.indptr, part.indices, part.data = (
+        starts - starts[0],
+        *(a[starts[0] : starts[-1]] for a in (matrix.indices, matrix.data)),
+    )
+    return part
+
+
 def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Each row's `count` largest positive cells; of equal cells the earlier ones stay."""
     kept, lengths = _strongest(matrix.indptr, matrix.data, count)

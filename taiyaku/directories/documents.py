@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering.search import nearest
-from taiyaku.clustering.vectors import distinct, paired_dots, ranks, strongest
-from taiyaku.directories.space import Effort, View
+from taiyaku.clustering.vectors import distinct, paired_dots, ranks
+from taiyaku.directories.space import Effort, View, side_by_side
 
 CANDIDATES = 12
 KEPT = 3
@@ -53,11 +53,11 @@ def pair_documents(texts: View, sounds: View, places: View, known: Known, effort
 
 
 def _search(texts: View, sounds: View, places: View, effort: Effort) -> Cells:
-    sides = [
-        sparse.hstack([text, sound * np.float32(SOUND_SHARE**0.5), place * np.float32(LINK_BONUS**0.5)], format="csr")
-        for text, sound, place in zip(texts, sounds, places, strict=True)
-    ]
-    found, _ = nearest(*(strongest(side, effort.document_features) for side in sides), CANDIDATES, effort.budget)
+    def weigh(text: sparse.csr_array, sound: sparse.csr_array, place: sparse.csr_array) -> list[sparse.csr_array]:
+        return [text, sound * np.float32(SOUND_SHARE**0.5), place * np.float32(LINK_BONUS**0.5)]
+
+    sides = [side_by_side(parts, weigh, effort.search_features) for parts in zip(texts, sounds, places, strict=True)]
+    found, _ = nearest(sides[0], sides[1], CANDIDATES, effort.budget * 2)
     rows, slots = np.nonzero(found >= 0)
     return rows.astype(np.int64), found[rows, slots].astype(np.int64)
 

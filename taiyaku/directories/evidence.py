@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.vectors import cells, grouping, scale_rows
+from taiyaku.clustering.vectors import cells, grouping, paired_dots, row_range, scale_rows
 from taiyaku.directories.beliefs import Shape
 from taiyaku.directories.documents import Cells
 from taiyaku.directories.names import Names
 from taiyaku.directories.profiles import Contingency, Nearness, classify, own_content, subtree_sums, with_root
-from taiyaku.directories.space import Effort, Language, View, join, unit, weigh
+from taiyaku.directories.space import Effort, Language, View, embed, unit
 
 SHORTLIST = 4
 
@@ -28,16 +28,15 @@ MEASURES = {
     "Japanese name covered": Measure("names", 2),
     "English name covered": Measure("names", 2),
     "both names covered": Measure("names", 3),
+    "untranslated Japanese name": Measure("names", 1),
+    "untranslated name sounds alike": Measure("names", 3),
     "subcategory name nearness": Measure("names", 0.3),
     "has subcategory names": Measure("names", -0.5),
     "more subcategories": Measure("tree", -1.5),
     "fewer subcategories": Measure("tree", -0.4),
     "subcategories against none": Measure("tree", -0.7),
-    "family nearness": Measure("texts", 0.2),
-    "document share gap": Measure("texts", -0.1),
     "text nearness": Measure("texts", 0.7),
     "has texts": Measure("texts", -1.5),
-    "parent's own text nearness": Measure("texts", 0),
     "Japanese text near English name": Measure("names-in-texts", 0.2),
     "has Japanese text and English name": Measure("names-in-texts", -0.4),
     "Japanese name near English text": Measure("names-in-texts", 0.2),
@@ -61,31 +60,29 @@ class Evidence:
         self.encoded: list[Nearness | None] = [None, None]  # by name and by titles
         self.shapes = Shape.above(ja.tree.parent), Shape.above(en.tree.parent)
         self.names = Names(ja, en, self.shapes)
-        titles = [side.title_counts[: len(side.tree)] for side in (ja, en)]
-        in_english, in_japanese = View(titles[0] @ ja.glosses, titles[1]), View(titles[0], titles[1] @ en.glosses)
-        names = View(*map(with_root, join(weigh(in_english), weigh(in_japanese))))
+        names = View(
+            *map(with_root, embed(View(ja.names @ ja.glosses, en.names), View(ja.names, en.names @ en.glosses)))
+        )
         self.near_names = Nearness(names, effort.budget)
+        self.name_sounds = View(*map(with_root, embed(View(ja.name_sounds, en.name_sounds))))
         families = [grouping(shape.parent, len(shape)) @ side for shape, side in zip(self.shapes, names, strict=True)]
         self.near_families = Nearness(self._profiles(View(*families), effort), effort.budget)
         self.family_sizes = [np.log1p(shape.child_counts) for shape in self.shapes]
-        self.shares = [
-            _log_shares(shape, side.tree.document_category + 1)
-            for shape, side in zip(self.shapes, (ja, en), strict=True)
-        ]
 
-        sums = View(own_content(ja, texts.ja), own_content(en, texts.en))
-        whole = self._profiles(sums, effort)
-        own = View(*map(unit, sums))
-        labels = View(with_root(texts.ja[: len(ja.tree)]), with_root(texts.en[: len(en.tree)]))
-        self.near_texts = Nearness(whole, effort.budget * 10)
-        self.near_own_texts = Nearness(View(whole.ja, own.en), effort.budget * 10)
-        self.near_english_name = Nearness(View(whole.ja, labels.en), effort.budget * 10)
-        self.near_japanese_name = Nearness(View(labels.ja, whole.en), effort.budget * 10)
-
+        own = View(
+            *(own_content(side, rows, effort.category_features) for side, rows in zip((ja, en), texts, strict=True))
+        )
+        whole = self._profiles(own, effort)
         homes = [grouping(side.tree.document_category + 1, len(side.tree) + 1) for side in (ja, en)]
-        forward = homes[0] @ classify(texts.ja[len(ja.tree) :], own.en, effort.budget)
-        backward = homes[1] @ classify(texts.en[len(en.tree) :], own.ja, effort.budget)
+        forward = homes[0] @ classify(row_range(texts.ja, len(ja.tree)), unit(own.en), effort.budget)
+        backward = homes[1] @ classify(row_range(texts.en, len(en.tree)), unit(own.ja), effort.budget // 3)
         self.votes = Contingency((forward + backward.T).tocsr())
+        del own
+
+        labels = View(with_root(row_range(texts.ja, 0, len(ja.tree))), with_root(row_range(texts.en, 0, len(en.tree))))
+        self.near_texts = Nearness(whole, effort.category_budget)
+        self.near_english_name = Nearness(View(whole.ja, labels.en), effort.category_budget)
+        self.near_japanese_name = Nearness(View(labels.ja, whole.en), effort.category_budget)
 
         places = ja.tree.document_category[same_sites[0]] + 1, en.tree.document_category[same_sites[1]] + 1
         shared = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=forward.shape)
@@ -110,22 +107,19 @@ class Evidence:
         """[pairs x MEASURES]"""
         name_nearness, named = self.near_names.measure(ja, en)
         covered = [share * named for share in self.names.coverage(ja, en)]
-        text_nearness, written = self.near_texts.measure(ja, en)
         surplus, divided = self.family_sizes[0][ja] - self.family_sizes[1][en], self.family_sizes[1][en] > 0
         columns = [
             name_nearness,
             named,
             *covered,
             covered[0] * covered[1],
+            self.names.untranslated[ja] * named,
+            paired_dots(*self.name_sounds, ja, en) * (1 - covered[0]),
             *self.near_families.measure(ja, en),
             np.maximum(surplus, 0) * divided,
             np.maximum(-surplus, 0),
             surplus * ~divided,
-            (text_nearness - self.near_texts.offset) * self.family_sizes[0][ja] * written,
-            np.abs(self.shares[0][ja] - self.shares[1][en]) * written,
-            text_nearness,
-            written,
-            self.near_own_texts.measure(ja, np.maximum(self.shapes[1].parent[en], 0))[0],
+            *self.near_texts.measure(ja, en),
             *self.near_english_name.measure(ja, en),
             *self.near_japanese_name.measure(ja, en),
             self.votes.measure(ja, en),
@@ -138,11 +132,3 @@ class Evidence:
             if measure.kind not in self.without:
                 measures[row] = column
         return measures.T
-
-
-def _log_shares(shape: Shape, homes: np.ndarray) -> np.ndarray:
-    """The log of the number of documents in each subtree, less its mean."""
-    counts = np.bincount(homes, minlength=len(shape)).astype(np.float64)
-    for level in shape.levels[:0:-1]:
-        np.add.at(counts, shape.parent[level], counts[level])
-    return np.log1p(counts) - np.log1p(counts).mean()

@@ -1,6 +1,7 @@
 """Categories as a multilingual encoder sees them. Rows are nodes."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 from sklearn.preprocessing import normalize
@@ -39,7 +40,7 @@ class EncodedNearness(Nearness):
         similarity = np.zeros(len(ja), np.float32)
         starts = np.flatnonzero(np.diff(ja, prepend=-1, append=-1)).tolist()
         rows, columns = self.rows[0][ja], self.rows[1][en]
-        for start, end in zip(starts, starts[1:], strict=False):
+        for start, end in pairwise(starts):
             similarity[start:end] = self.vectors[1][columns[start:end]] @ self.vectors[0][rows[start]]
         return similarity
 

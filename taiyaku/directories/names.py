@@ -15,10 +15,11 @@ LEAST_ASSOCIATION = 0.05
 
 class Names:
     def __init__(self, ja: Language, en: Language, shapes: tuple[Shape, Shape]) -> None:
-        counts = [with_root(side.title_counts[: len(side.tree)]) for side in (ja, en)]
+        counts = [with_root(side.names) for side in (ja, en)]
         self.words = View(*((side > 0).astype(np.float32) for side in counts))
         self.weights = View(*map(_distinctive, counts, shapes))
         self.dictionary = _relative(ja.glosses).maximum(_relative(en.glosses).T).sqrt().tocsr()
+        self.untranslated = self.weights.ja @ (np.diff(self.dictionary.indptr) == 0)  # a share of each Japanese name
         self.forget()
 
     def forget(self) -> None:

@@ -26,7 +26,7 @@ class Nearness:
     def __init__(self, view: View, budget: int) -> None:
         self.view = view
         found, forward = nearest(view.ja, view.en, NEIGHBOURS, budget)
-        _, backward = nearest(view.en, view.ja, NEIGHBOURS, budget // 4)
+        _, backward = nearest(view.en, view.ja, NEIGHBOURS, budget // 8)
         self._calibrate([np.diff(side.indptr) > 0 for side in view], found, forward, backward)
 
     def _calibrate(
@@ -58,13 +58,11 @@ def with_root(rows: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((rows.data, rows.indices, starts), shape=(rows.shape[0] + 1, rows.shape[1]))
 
 
-def own_content(side: Language, texts: sparse.csr_array) -> sparse.csr_array:
+def own_content(side: Language, texts: sparse.csr_array, features: int) -> sparse.csr_array:
     """The sum of each node's documents and description."""
     nodes = side.tree.text_category + 1
-    categories = len(side.tree)
-    undescribed = np.diff(side.counts.indptr[: categories + 1]) == np.diff(side.title_counts.indptr[: categories + 1])
-    nodes[:categories][undescribed] = -1
-    return grouping(nodes, categories + 1) @ texts
+    nodes[: len(side.tree)][~side.described] = -1
+    return strongest(grouping(nodes, len(side.tree) + 1) @ texts, features)
 
 
 def subtree_sums(shape: Shape, own: sparse.csr_array, features: int) -> sparse.csr_array:
@@ -79,7 +77,9 @@ def subtree_sums(shape: Shape, own: sparse.csr_array, features: int) -> sparse.c
             rows = rows + grouping(place[shape.parent[shape.levels[depth + 1]]], rows.shape[0]) @ sums[-1]
         sums.append(strongest(rows, features))
     order = np.concatenate(shape.levels[:0:-1])
-    return with_root(sparse.vstack(sums, format="csr")[np.argsort(order)])
+    stacked = sparse.vstack(sums, format="csr")
+    sums.clear()
+    return with_root(stacked[np.argsort(order)])
 
 
 def classify(documents: sparse.csr_array, classes: sparse.csr_array, budget: int) -> sparse.csr_array:

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.vectors import grouping
+from taiyaku.clustering.vectors import grouping, row_range
 from taiyaku.db import alignment, decisions
 from taiyaku.directories import space
 from taiyaku.directories.anchors import Anchor, Places, read_anchors, same_sites
@@ -21,8 +21,8 @@ from taiyaku.directories.space import Language, View
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.encoder import encode
-from taiyaku.lexicon.sounds import title_sounds
-from taiyaku.pipeline.collection import load_side, load_urls
+from taiyaku.lexicon.sounds import loanword_sounds, title_sounds
+from taiyaku.pipeline.collection import Side, load_side, load_urls
 from taiyaku.pipeline.outcome import Outcome
 from taiyaku.pipeline.settings import Settings
 
@@ -37,13 +37,14 @@ class Aligner:
 
     def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
         self.db, self.settings, self.notes = db, settings, list[str]()
-        self.ja, self.en = _load(db, "ja"), _load(db, "en")
+        sides = [load_side(db, lang) for lang in LANGUAGES]
+        self.ja, self.en = map(_describe, sides)
         self.places = load_places(db, self.ja.tree.paths, self.en.tree.paths)
-        large = max(side.counts.shape[0] for side in (self.ja, self.en)) > LARGE
+        large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
         self.effort = space.PRUNED if settings.prune or large else space.THOROUGH
         self.given, self.rejected = self._given_links()
         self.known = self._known_documents()
-        self.texts = space.text_view(self.ja, self.en)
+        self.texts = _embed_texts(sides[0], sides[1], self.effort)
         self.evidence = Evidence(self.ja, self.en, self.texts, self.known.same, self.effort, settings.without)
         if settings.encoder and "encoder" not in settings.without:
             self._encode(settings.encoder)
@@ -63,10 +64,10 @@ class Aligner:
         weights = np.array([link.confidence for link in rows], np.float32)
         linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
         places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
-        sounds = space.weigh(View(self.ja.sounds, self.en.sounds))
+        sounds = space.embed(View(*(title_sounds(load_side(self.db, lang).corpus) for lang in LANGUAGES)))
         if "title-sounds" in without:
             sounds = View(sounds.ja * 0, sounds.en * 0)
-        documents = [View(view.ja[len(trees[0]) :], view.en[len(trees[1]) :]) for view in (self.texts, sounds)]
+        documents = [View(*map(row_range, view, map(len, trees))) for view in (self.texts, sounds)]
         return pair_documents(documents[0], documents[1], places, self.known, self.effort)
 
     def _encode(self, model: str) -> None:
@@ -149,16 +150,24 @@ def load_places(db: sqlite3.Connection, ja_paths: Sequence[str], en_paths: Seque
     return Places(ja_paths, alignment.external_ids(db, "ja")), Places(en_paths, alignment.external_ids(db, "en"))
 
 
-def _load(db: sqlite3.Connection, lang: str) -> Language:
-    side = load_side(db, lang)
-    if not len(side.tree):
-        raise TaiyakuError(f"the database has no {LANGUAGES[lang]} categories: crawl a source that has some")
-    sounds = title_sounds(side.corpus)
+def _describe(side: Side) -> Language:
+    count = len(side.tree)
+    if not count:
+        raise TaiyakuError(f"the database has no {LANGUAGES[side.lang]} categories: crawl a source that has some")
+    sounds = loanword_sounds(side.corpus, count)
     del side.corpus
     words = side.translation
-    return Language(
-        side.tree, *map(sparse.csr_array, (words.counts, words.title_counts, words.chosen, words.glosses, sounds))
-    )
+    names = sparse.csr_array(words.title_counts[:count])
+    described = np.diff(words.counts.indptr[: count + 1]) > np.diff(names.indptr)
+    return Language(side.tree, names, sounds, described, sparse.csr_array(words.glosses))
+
+
+def _embed_texts(ja: Side, en: Side, effort: space.Effort) -> View:
+    """Every text, compared in English and in Japanese."""
+    in_english = View(*map(sparse.csr_array, (ja.translation.chosen, en.translation.counts)))
+    in_japanese = View(*map(sparse.csr_array, (ja.translation.counts, en.translation.chosen)))
+    del ja.translation, en.translation
+    return space.embed(in_english, in_japanese, features=effort.text_features)
 
 
 def _rows_of(urls: Sequence[str], wanted: set[str]) -> dict[str, list[int]]:
