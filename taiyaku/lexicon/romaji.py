@@ -51,3 +51,11 @@ def romanise(kana: str) -> str:
 def romaji_key(latin: str) -> str:
     """One form for toukyou and tokyo, or shimbun and shinbun. `latin` is in lower case, without accents."""
     return _LONG_VOWEL.sub("", re.sub(r"m(?=[bpm])", "n", latin.replace(" ", "")))
+
+
+_DOUBLED = re.compile(r"[tc](?=ch)|([kstpgdbfh])(?=\1)")
+
+
+def fold(latin: str) -> str:
+    """A `romaji_key` in which doubled consonants do not count either: Etchu and Ecchuu agree."""
+    return _DOUBLED.sub("", romaji_key(latin))

@@ -1,0 +1,34 @@
+"""What the extract stage reads of the alignment, and the lexicon that it writes."""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+
+# Children first.
+TABLES = {
+    "sentence_pairs": "ja, en, confidence, ja_url, en_url, category_id",
+    "examples": "pair_id, rank, ja, en, ja_url, en_url",
+    "pair_categories": "pair_id, category_id, weight",
+    "term_pairs": "id, term_id, en, en_key, confidence, rank, is_new, category_id, signals",
+    "terms": "id, ja, key, reading, kind, frequency, typicality",
+}
+
+
+def document_pairs(db: sqlite3.Connection) -> list[tuple[int, int, float, float]]:
+    """Japanese id, English id, confidence and similarity."""
+    return db.execute("SELECT ja_id, en_id, confidence, similarity FROM document_pairs ORDER BY 1, 2").fetchall()
+
+
+def category_links(db: sqlite3.Connection) -> list[tuple[int, int, float, bool]]:
+    """Japanese id, English id, confidence, and whether the two are equivalent."""
+    return db.execute(
+        "SELECT ja_id, en_id, confidence, relation = 'exact' FROM category_links ORDER BY 1, 2"
+    ).fetchall()
+
+
+def replace_lexicon(db: sqlite3.Connection, rows: Mapping[str, Iterable[tuple]]) -> None:
+    """`rows` has the columns of TABLES for each table; one that is missing is left empty."""
+    for name in TABLES:
+        db.execute(f"DELETE FROM {name}")
+    for name, columns in reversed(TABLES.items()):
+        marks = ", ".join("?" for _ in columns.split(","))
+        db.executemany(f"INSERT INTO {name} ({columns}) VALUES ({marks})", rows.get(name, ()))

@@ -1,0 +1,1 @@
+"""Finding terms in both languages, and ranking each Japanese term's English candidates."""

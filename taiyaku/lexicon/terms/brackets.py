@@ -1,0 +1,39 @@
+"""Glosses in brackets: 正規表現 (regular expression), and Todai-ji (東大寺)."""
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.lexicon.spelling import english_key, is_japanese, japanese_key
+from taiyaku.lexicon.terms.arrays import ranges, table
+from taiyaku.lexicon.terms.english import EnglishTerms
+from taiyaku.lexicon.terms.japanese import JapaneseTerms
+from taiyaku.lexicon.terms.occurrences import Occurrences
+
+LONGEST_GLOSS = 10  # tokens
+
+
+def bracket_glosses(ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_matrix:
+    """Japanese terms by English terms: how often one follows the other in brackets."""
+    terms, glosses = _glossed(ja.found, japanese=False)
+    phrases = en.find([english_key(gloss) for gloss in glosses])
+    back_phrases, glosses = _glossed(en.found, japanese=True)
+    back_terms = np.array([ja.numbers.get(japanese_key(gloss), -1) for gloss in glosses], np.int64)
+    rows, columns = np.concatenate([terms, back_terms]), np.concatenate([phrases, back_phrases])
+    found = (rows >= 0) & (columns >= 0)
+    return table(rows[found], columns[found], 1, (len(ja), len(en)))
+
+
+def _glossed(found: Occurrences, japanese: bool) -> tuple[np.ndarray, list[str]]:
+    """Each term that ends at a bracket, and the text in the other script that the bracket opens with."""
+    texts, corpus = found.texts, found.texts.corpus
+    foreign = np.array([is_japanese(surface) == japanese for surface in corpus.surface], bool)[corpus.tokens]
+    stops = np.append(np.flatnonzero(texts.where(")", ",", "、", ";") | texts.opens), len(foreign))
+    opening = np.flatnonzero(texts.where("(") & texts.after(foreign))
+    closing = stops[np.searchsorted(stops, opening, side="right")]
+    short = closing - opening <= LONGEST_GLOSS + 1
+    opening, closing = opening[short], closing[short]
+    order = np.argsort(found.end, kind="stable")
+    first, last = (np.searchsorted(found.end[order], opening, side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+    glosses = [corpus.span(start + 1, end) for start, end in zip(opening.tolist(), closing.tolist(), strict=True)]
+    repeated = np.repeat(np.arange(len(glosses)), last - first).tolist()
+    return found.term[order[ranges(first, last)]], [glosses[i] for i in repeated]

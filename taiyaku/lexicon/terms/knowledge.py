@@ -1,0 +1,68 @@
+"""What is learnt from the dictionary alone, once: spellings of katakana, and readings and meanings of kanji."""
+
+import json
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from taiyaku.files.output import replacing
+from taiyaku.lexicon.dictionary import Dictionary, Gloss
+from taiyaku.lexicon.english import FUNCTION_WORDS
+from taiyaku.lexicon.romaji import fold, romanise
+from taiyaku.lexicon.spelling import japanese_key
+from taiyaku.lexicon.terms.japanese import KANJI
+from taiyaku.lexicon.terms.transliteration import SYLLABLE, Rules, learn, varied
+from taiyaku.progress import log
+
+CACHE_FILE = "terms-1.json"
+_ALL_KANJI = re.compile("[㐀-鿿]{1,5}")
+_ALL_KATAKANA = re.compile("[ァ-ヶー]{2,16}")
+_LETTERS = re.compile("[a-z]+")
+EXAMPLES_PER_UNIT = 300
+MEANING_LENGTH = 4  # longer entries say little about any one kanji
+
+
+class Knowledge(NamedTuple):
+    loans: Rules  # katakana syllable -> English letters
+    readings: Rules  # kanji -> folded romaji
+    entries: list[str]  # short words with kanji
+    meanings: list[dict[str, float]]  # for each entry, the weight of the English words in its glosses
+
+
+def load_knowledge(dictionary: Dictionary) -> Knowledge:
+    path = dictionary.cache_dir / CACHE_FILE
+    if not path.exists():
+        log.info("Learning transliteration from the dictionary; this happens once.")
+        with replacing(path) as stream:
+            stream.write(json.dumps(_learn(dictionary), ensure_ascii=False).encode())
+    return Knowledge(*json.loads(path.read_bytes()))
+
+
+def _learn(dictionary: Dictionary) -> Knowledge:
+    loans, readings = {}, {}
+    meanings: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for origin in ("dictionary", "name"):
+        for word, reading, glosses in dictionary.pairs(origin):
+            if _ALL_KANJI.fullmatch(word):
+                readings[word, reading] = None
+            elif _ALL_KATAKANA.fullmatch(key := japanese_key(word)) and (origin != "name" or len(loans) < 60_000):
+                loans[key] = "".join(_LETTERS.findall(glosses[0].text.lower()))
+            if origin != "name" and len(word) <= MEANING_LENGTH + 2 and 0 < len(KANJI.findall(word)) <= MEANING_LENGTH:
+                _add_meanings(meanings[japanese_key(word)], glosses)
+    kanji: Rules = {}
+    for unit, rules in learn(varied(list(readings), EXAMPLES_PER_UNIT), longest=4).items():
+        merged: dict[str, float] = defaultdict(float)
+        for kana, probability in rules:
+            merged[fold(romanise(kana))] += probability
+        kanji[unit] = [(letters, p) for letters, p in merged.items() if _LETTERS.fullmatch(letters)]
+    katakana = learn([(SYLLABLE.findall(word), letters) for word, letters in loans.items()], longest=6)
+    rounded = [{word: round(weight, 3) for word, weight in words.items()} for words in meanings.values()]
+    return Knowledge(katakana, kanji, list(meanings), rounded)
+
+
+def _add_meanings(meanings: dict[str, float], glosses: list[Gloss]) -> None:
+    for gloss in glosses:
+        words = [word for word in gloss.key.split() if word not in FUNCTION_WORDS]
+        if len(words) <= 3:
+            for word in words:
+                meanings[word] += gloss.weight**0.5 / len(words)
