@@ -10,16 +10,20 @@ from taiyaku.db.listings import Listings, Row
 
 BATCH = 2000
 BULK_ROWS = 20_000
+CACHE_KIB = 80_000  # holds the index of paths; building an index takes as much again
 
-_PUT_CATEGORY = """
-    INSERT INTO categories (lang, path, name, parent_id, external_id, description, source_id, id)
-    VALUES (?1, ?2, ?3, ?4, nullif(?5, ''), ?6, ?7, ?9)
-    ON CONFLICT (id) DO UPDATE SET
-        parent_id = ?4,
-        external_id = iif(?8 AND ?5 = '', external_id, nullif(?5, '')),
-        description = iif(?8 AND ?6 = '', description, ?6),
-        source_id = iif(?8, coalesce(source_id, ?7), ?7)
-    WHERE (parent_id, external_id, description, source_id) IS NOT (?4, nullif(?5, ''), ?6, ?7)
+_INSERT_CATEGORY = """
+    INSERT INTO categories (id, parent_id, external_id, description, source_id, lang, path, name)
+    VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?)
+"""
+# With ?6, the crawl adds to what other sources said of the category.
+_RENEW_CATEGORY = """
+    UPDATE categories SET
+        parent_id = ?2,
+        external_id = iif(?6 AND ?3 = '', external_id, nullif(?3, '')),
+        description = iif(?6 AND ?4 = '', description, ?4),
+        source_id = iif(?6, coalesce(source_id, ?5), ?5)
+    WHERE id = ?1 AND (parent_id, external_id, description, source_id) IS NOT (?2, nullif(?3, ''), ?4, ?5)
 """
 _DESCRIBE_CATEGORY = """
     UPDATE categories
@@ -45,12 +49,15 @@ class CollectionWriter:
         self._hashes: dict[int, hashlib.blake2b] = {}
         self._source = 0
         self._categories: list[tuple[object, ...]] = []
+        self._renewed: list[tuple[object, ...]] = []
         self._descriptions: list[tuple[str, str, int]] = []
         self._documents: list[Row] = []
         self._unseen = {
             lang: dict(db.execute("SELECT path, id FROM categories WHERE lang = ?", (lang,))) for lang in self._ids
         }
         self._new_ids = count(db.execute("SELECT coalesce(max(id), 0) + 1 FROM categories").fetchone()[0])
+        (self._usual_cache,) = db.execute("PRAGMA cache_size").fetchone()
+        db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
         self._listings = Listings(db)
         self._new_categories = 0
         # Past this many new rows it is quicker to drop the indexes and sort once than to keep them up.
@@ -82,12 +89,13 @@ class CollectionWriter:
         above, _, step = path.rpartition("/")
         ids = self._ids[lang]
         parent = (ids.get(above) or self._create(lang, above)) if above and above not in self._roots else None
-        name = step.replace("_", " ").replace("／", "/")
-        self._new_categories += path not in self._unseen[lang]
-        ids[path] = self._unseen[lang].pop(path, None) or next(self._new_ids)
-        self._categories.append(
-            (lang, path, name, parent, external_id, description, self._source, self._add, ids[path])
-        )
+        stored = self._unseen[lang].pop(path, None)
+        ids[path] = stored or next(self._new_ids)
+        row = ids[path], parent, external_id, description, self._source
+        if stored:
+            self._renewed.append((*row, self._add))
+        else:
+            self._categories.append((*row, lang, path, step.replace("_", " ").replace("／", "/")))
         return ids[path]
 
     def category(self, lang: str, path: str, external_id: str, description: str) -> None:
@@ -98,7 +106,7 @@ class CollectionWriter:
             self._create(lang, path, external_id, description)
         elif external_id or description:
             self._descriptions.append((external_id, description, self._ids[lang][path]))
-        if len(self._categories) + len(self._descriptions) >= BATCH:
+        if len(self._categories) + len(self._renewed) + len(self._descriptions) >= BATCH:
             self._flush()
 
     def listing(self, lang: str, path: str, url: str, title: str, text: str) -> None:
@@ -113,10 +121,12 @@ class CollectionWriter:
         self._db.execute("INSERT OR IGNORE INTO editor_links VALUES (?, ?, ?, ?)", (self._source, kind, path, target))
 
     def _flush(self) -> None:
-        self._db.executemany(_PUT_CATEGORY, self._categories)
+        self._new_categories += len(self._categories)
+        self._db.executemany(_INSERT_CATEGORY, self._categories)
+        self._db.executemany(_RENEW_CATEGORY, self._renewed)
         self._db.executemany(_DESCRIBE_CATEGORY, self._descriptions)
         self._listings.put(self._documents)
-        self._categories, self._descriptions, self._documents = [], [], []
+        self._categories, self._renewed, self._descriptions, self._documents = [], [], [], []
         if self._indexes is None and self._listings.added + self._new_categories > self._bulk_rows:
             self._indexes = self._db.execute(
                 """SELECT name, sql FROM sqlite_schema
@@ -135,6 +145,7 @@ class CollectionWriter:
         self._fold_indexes(index_steps, indexed_formats)
         for source, content in self._hashes.items():
             self._db.execute("UPDATE sources SET fingerprint = ? WHERE id = ?", (content.hexdigest(), source))
+        self._db.execute(f"PRAGMA cache_size = {self._usual_cache}")
         return losers
 
     def _remove_replaced(self) -> list[str]:
