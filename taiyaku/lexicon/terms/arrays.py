@@ -44,10 +44,10 @@ def positions(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.where(ordered[found] == wanted, found, -1)
 
 
-def only_rows(matrix: sparse.csr_matrix, kept: np.ndarray) -> sparse.csr_matrix:
+def only_rows(matrix: sparse.csr_array, kept: np.ndarray) -> sparse.csr_array:
     """With the other rows empty."""
     cells = np.repeat(kept, np.diff(matrix.indptr))
-    return sparse.csr_matrix(
+    return sparse.csr_array(
         (matrix.data[cells], matrix.indices[cells], offsets(np.diff(matrix.indptr) * kept)), matrix.shape
     )
 
@@ -59,13 +59,13 @@ def group_max(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
     return result
 
 
-def table(rows: object, columns: object, values: object, shape: tuple[int, int]) -> sparse.csr_matrix:
+def table(rows: object, columns: object, values: object, shape: tuple[int, int]) -> sparse.csr_array:
     """A sparse matrix that sums the values of each cell."""
     rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return sparse.csr_matrix((np.broadcast_to(np.asarray(values, np.float32), rows.shape), (rows, columns)), shape)
+    return sparse.csr_array((np.broadcast_to(np.asarray(values, np.float32), rows.shape), (rows, columns)), shape)
 
 
-def rows_of(matrix: sparse.csr_matrix) -> Rows:
+def rows_of(matrix: sparse.csr_array) -> Rows:
     """With fixed types, so that each kernel is compiled once."""
     return (
         matrix.indptr.astype(np.int64),
@@ -74,7 +74,7 @@ def rows_of(matrix: sparse.csr_matrix) -> Rows:
     )
 
 
-def row_sums(matrix: sparse.spmatrix) -> np.ndarray:
+def row_sums(matrix: sparse.sparray) -> np.ndarray:
     return np.asarray(matrix.sum(1), np.float32).ravel()
 
 

@@ -12,7 +12,7 @@ from taiyaku.lexicon.terms.occurrences import Occurrences
 LONGEST_GLOSS = 10  # tokens
 
 
-def bracket_glosses(ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_matrix:
+def bracket_glosses(ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_array:
     """Japanese terms by English terms: how often one follows the other in brackets."""
     terms, glosses = _glossed(ja.found, japanese=False)
     phrases = en.find([english_key(gloss) for gloss in glosses])

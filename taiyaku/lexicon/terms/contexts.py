@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from taiyaku.clustering.search import as_matrix, nearest
-from taiyaku.clustering.vectors import scale_rows, strongest
-from taiyaku.lexicon.terms.arrays import Ragged, only_rows, row_sums, table
+from taiyaku.clustering.vectors import grouping, scale_columns, scale_rows, strongest
+from taiyaku.lexicon.terms.arrays import Ragged, offsets, only_rows, owners, row_sums, table
 from taiyaku.lexicon.terms.english import EnglishTerms, root
 from taiyaku.lexicon.terms.japanese import KANJI, JapaneseTerms
 from taiyaku.lexicon.terms.knowledge import MEANING_LENGTH, Knowledge
@@ -17,7 +17,7 @@ MAX_OCCURRENCES = 200
 CONTEXT_WORDS = 80
 
 
-def windows(found: Occurrences, places: np.ndarray, words: Ragged, size: int, width: int) -> sparse.csr_matrix:
+def windows(found: Occurrences, places: np.ndarray, words: Ragged, size: int, width: int) -> sparse.csr_array:
     """Terms by the content words within `width` of them, the nearer the heavier. Rare terms have empty rows."""
     terms = np.flatnonzero(found.frequency >= LEAST_FREQUENCY)
     owner, sample = found.sample(terms, MAX_OCCURRENCES)
@@ -31,7 +31,7 @@ def windows(found: Occurrences, places: np.ndarray, words: Ragged, size: int, wi
     return result
 
 
-def profiles(counts: sparse.csr_matrix, expected: np.ndarray) -> sparse.csr_matrix:
+def profiles(counts: sparse.csr_array, expected: np.ndarray) -> sparse.csr_array:
     """Unit rows of the strongest contexts, by log(1 + count) log(1 + P(context | term) / P(context))."""
     result = counts.astype(np.float32)
     totals = np.repeat(row_sums(counts), np.diff(counts.indptr))
@@ -39,7 +39,7 @@ def profiles(counts: sparse.csr_matrix, expected: np.ndarray) -> sparse.csr_matr
     return normalize(strongest(result, CONTEXT_WORDS))
 
 
-def used_alike(counts: sparse.csr_matrix, known: np.ndarray) -> sparse.csr_matrix:
+def used_alike(counts: sparse.csr_array, known: np.ndarray) -> sparse.csr_array:
     """Terms by the known words that have the most similar contexts, other than themselves."""
     use = np.asarray(counts.sum(0)).ravel() + 1
     vectors = profiles(counts, use / use.sum())
@@ -51,35 +51,45 @@ def used_alike(counts: sparse.csr_matrix, known: np.ndarray) -> sparse.csr_matri
 class KanjiMeanings:
     def __init__(self, ja: JapaneseTerms, en: EnglishTerms, knowledge: Knowledge) -> None:
         self._entries = knowledge.entries
-        roots = {word: int(en.word_root[number]) for word, number in en.words.items()}
-        cells = [
-            (entry, number, weight)
-            for entry, words in enumerate(knowledge.meanings)
-            for word, weight in words.items()
-            if (number := roots.get(word, -1)) >= 0 or (number := en.roots.get(root(word), -1)) >= 0
-        ]
-        columns = np.array(cells, np.float32).reshape(-1, 3).T
-        self._meanings = table(columns[0], columns[1], np.minimum(columns[2], 1), (len(self._entries), len(en.roots)))
+        meanings = knowledge.meanings
+        vocabulary: dict[str, int] = {}
+        columns = [vocabulary.setdefault(word, len(vocabulary)) for words in meanings for word in words]
+        weights = np.minimum([weight for words in meanings for weight in words.values()], 1)
+        entries = table(owners(offsets(list(map(len, meanings)))), columns, weights, (len(meanings), len(vocabulary)))
+        words = np.array([en.words.get(word, -1) for word in vocabulary], np.int32)
+        roots = np.array([en.roots.get(root(word), -1) for word in vocabulary], np.int32)
+        roots[words >= 0] = en.word_root[words[words >= 0]]
+        self._meanings = entries @ grouping(roots, len(en.roots)).T, entries @ grouping(words, len(en.words)).T
+        # Spellings of one word have the same glosses.
+        self._word = np.unique(entries.sign() @ np.sqrt(np.arange(2.0, len(vocabulary) + 2)), return_inverse=True)[1]
         self._entry_kanji = _kanji(self._entries)
         self.term_kanji = _kanji(ja.keys)
 
-    def table(self, hidden: set[str]) -> sparse.csr_matrix:
-        """Kanji by roots: count / sqrt(the kanji's count × the root's), without the entries that hold a hidden word."""
+    def tables(self, hidden: set[str]) -> list[sparse.csr_array]:
+        """Kanji by roots, and by words: count / sqrt(the kanji's count × the English count).
+
+        Entries that hold a hidden word are left out, in all their spellings.
+        """
         hidden = {word for word in hidden if KANJI.search(word)}
-        kept = np.ones(len(self._entries), np.float32)
-        if hidden:
-            sizes = range(2, MEANING_LENGTH + 2)
-            suspects = self._entry_kanji @ np.asarray(_kanji(sorted(hidden)).sum(0)).ravel()
-            for entry in np.flatnonzero(suspects).tolist():
-                text = self._entries[entry]
-                if text in hidden or any(text[at : at + n] in hidden for n in sizes for at in range(len(text) - n + 1)):
-                    kept[entry] = 0
-        counts = (scale_rows(self._entry_kanji.power(1.5), kept).T @ self._meanings).tocsr()
-        counts = counts @ sparse.diags((row_sums(counts.T) + 2) ** -0.5)
-        return scale_rows(counts, (row_sums(self._entry_kanji.power(1.5).T) + 2) ** -0.5)
+        sizes = sorted(set(map(len, hidden)))
+        holding = [
+            entry
+            for entry, text in enumerate(self._entries if hidden else ())
+            if text in hidden
+            or (
+                len(text) > 2 and any(text[at : at + n] in hidden for n in sizes[:3] for at in range(len(text) - n + 1))
+            )
+        ]
+        kanji = only_rows(self._entry_kanji.power(1.5), ~np.isin(self._word, self._word[holding])).T.tocsr()
+        tables = []
+        for meanings in self._meanings:
+            counts = kanji @ meanings
+            counts = scale_columns(counts, (row_sums(counts.T) + 2) ** -0.5)
+            tables.append(scale_rows(counts, (row_sums(kanji) + 2) ** -0.5).sorted_indices())
+        return tables
 
 
-def _kanji(words: list[str]) -> sparse.csr_matrix:
+def _kanji(words: list[str]) -> sparse.csr_array:
     """Words by kanji, each row summing to 1. Words with many kanji are left empty."""
     found = [kanji if len(kanji := KANJI.findall(word)) <= MEANING_LENGTH + 1 else [] for word in words]
     lengths = np.array(list(map(len, found)))

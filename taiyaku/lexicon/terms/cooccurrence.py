@@ -13,7 +13,7 @@ MATCHED, ALIGNED, BEST, TITLES, SIMILAR, LEFT_OVER, SUPPORT, CLOSEST = range(8)
 
 
 class Cooccurrence:
-    def __init__(self, matcher: Matcher, alignment: Alignment, similar: sparse.csr_matrix, translated: Rows) -> None:
+    def __init__(self, matcher: Matcher, alignment: Alignment, similar: sparse.csr_array, translated: Rows) -> None:
         self.matcher, self.alignment = matcher, alignment
         self._similar, self._translated = rows_of(similar), translated
         found = matcher.en.found

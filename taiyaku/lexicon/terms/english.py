@@ -15,7 +15,16 @@ _ENDING = re.compile(
     r"(?<=...)(?:i[sz]ation|i[sz]ing|i[sz]ed?|ications?|ation|ating|ated?|ator|ability|ibility|able|ible|ically|ical"
     r"|ally|ment|ness|ance|ence|ant|ent|ion|ing|ive|ity|iti|ed|er|or|al|ic|ly|li|e|y|i)$"
 )
-_FORMS = [re.compile(ending) for ending in ("ing$", "ly$", "(?:ion|ment|ness|ity|[ae]nce|ure|ism)s?$", "[eo]rs?$")]
+_FORMS = [
+    re.compile(ending)
+    for ending in (
+        "ly$",
+        "(?:al|ic|ive|ble|ous|ful)$",
+        "ing$",
+        "(?:ion|ment|ness|ity|[ae]nce|ure|ism|ics)s?$",
+        "[eo]rs?$",
+    )
+]
 
 
 @lru_cache(maxsize=1 << 17)
@@ -98,7 +107,7 @@ class EnglishTerms:
         form = np.unique(span_hashes(corpus.tokens, start, end, *text_hashes(corpus.surface)), return_inverse=True)[1]
         # Capitals in a title or at a sentence's start say little, and a glossary lists the singular.
         casual = texts.opens[start] | texts.is_title[self.found.sentence]
-        plural = np.array(
+        self._plural = plural = np.array(
             [s.endswith("s") and not k.endswith("s") for s, k in zip(corpus.surface, corpus.key, strict=True)]
         )
         weight = np.where(casual, 0.1, 1) * np.where(plural[corpus.tokens[end - 1]], 0.15, 1) if len(start) else start
@@ -115,7 +124,12 @@ class EnglishTerms:
         )
         form = [next((i + 1 for i, ending in enumerate(_FORMS) if ending.search(s)), 0) for s in corpus.surface]
         head = corpus.tokens[self._end - 1]
+        last_word = self.type_word[head]
+        use = np.bincount(self.type_word[corpus.tokens], minlength=len(self.words))
         return {
+            "en_family_share": use[last_word] / np.bincount(self.word_root, use)[self.word_root[last_word]],
+            "en_plural": found.share(self._plural[corpus.tokens[last]]),
+            "en_before_article": found.share(texts.after(texts.where("a", "an", "the"))[last]),
             "en_frequency": found.frequency,
             "en_words": np.diff(self.word_starts),
             "en_small_words": self._end - self._start - np.diff(self.word_starts),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from taiyaku.clustering.search import as_matrix
+from taiyaku.clustering.search import as_matrix, nearest
 from taiyaku.clustering.vectors import cells, paired_dots, scale_rows, strongest
 from taiyaku.lexicon.dictionary import Dictionary
 from taiyaku.lexicon.terms import contexts
@@ -31,7 +31,7 @@ KINDS = {
     "brackets": ("brackets_",),
     "competition": ("rival_",),
 }
-BY_PARTS, BY_PARTS_IF_RARE, BY_KANJI = 8, 3, 8
+BY_PARTS, BY_PARTS_IF_RARE, BY_KANJI, BY_TEXTS, BY_CONTEXT = 8, 3, 8, 6, 3
 RELATIVE = (
     "parts_score",
     "matched_dice",
@@ -39,6 +39,9 @@ RELATIVE = (
     "similar_gain",
     "similar_left_over",
     "kanji_mean",
+    "kanji_exact",
+    "texts_cosine",
+    "texts_similar_share",
     "context_cosine",
 )
 
@@ -99,13 +102,15 @@ class Collection:
         ja_count, en_count = len(ja.texts.rows), len(en.texts.rows)
         self.ja_texts = ja.found.spread_over(np.arange(ja_count), ja_count, 60)
         self.en_texts = en.found.spread_over(np.arange(en_count), en_count, 400)
+        self.en_topics = normalize(self.en_texts.sqrt())
+        self.common = (en.frequency >= contexts.LEAST_FREQUENCY) & (np.diff(en.word_starts) <= 2)
         self.text_pairs = table(*text_pairs, (ja_count, en_count))
         self.ja_categories = ja.found.spread_over(ja.texts.category, ja.texts.categories, 200)
         self.en_categories = normalize(en.found.spread_over(en.texts.category, en.texts.categories, 200))
         self.category_links = table(*category_links, (ja.texts.categories, en.texts.categories))
         self.size_ratio = len(matcher.en_words[1]) / len(matcher.ja_words[1])
 
-    def _sounded(self) -> sparse.csr_matrix:
+    def _sounded(self) -> sparse.csr_array:
         """Terms by the roots that whole single words sound like."""
         ja = self.ja
         words = np.flatnonzero((ja.traits["ja_tokens"] == 1) & (ja.traits["ja_length"] > 1) & ja.mined)
@@ -150,11 +155,31 @@ class View:
         self.shares = normalize(strongest(self.lexicon, 4), norm="l1")
         self.claimed = self.shares.T @ (ja.frequency * shown * (ja.traits["ja_tokens"] == 1))
         self.claimed *= collection.size_ratio / collection.root_use
-        self.kanji = collection.meanings.table({ja.keys[term] for term in hidden.tolist()})
-        self.kanji.sum_duplicates()  # before threads share it
+        self.kanji, self.kanji_exact = collection.meanings.tables({ja.keys[term] for term in hidden.tolist()})
         single = np.flatnonzero((np.diff(en.word_starts) == 1) & (en.frequency > 1))
         targets = scale_rows(collection.phrase_roots[single], np.minimum(en.frequency[single], 100) ** 0.25)
         self.kanji_phrases = single, strongest(self.kanji, 60) @ targets.T
+
+        frequent = np.zeros(len(ja), bool)
+        frequent[terms] = ja.frequency[terms] >= contexts.LEAST_FREQUENCY
+        topics = only_rows(collection.ja_texts, frequent).sqrt() @ self.similar_texts
+        self.topics = normalize(strongest(topics, 150))
+        windows = only_rows(collection.ja_windows, frequent) @ self.shares
+        self.contexts = contexts.profiles(windows, collection.root_use / collection.root_use.sum())
+        # Cosines favour rare phrases, which are seldom the answer.
+        weight = collection.common * np.minimum(en.frequency, 50) ** 0.2
+        self.nearby = sum(
+            as_matrix(
+                *nearest(
+                    strongest(queries, 30), only_rows(scale_rows(targets, weight), collection.common), count, 1500
+                ),
+                len(en),
+            )
+            for queries, targets, count in (
+                (self.topics, collection.en_topics, BY_TEXTS),
+                (self.contexts, collection.en_contexts, BY_CONTEXT),
+            )
+        )
 
     def pairs(self, terms: np.ndarray, listed: bool = False) -> Pairs:
         """With `listed`, the dictionary's own translations are candidates too."""
@@ -166,7 +191,11 @@ class View:
         kanji = only_rows(collection.meanings.term_kanji[terms], ja.frequency[terms] > 1)
         single, by_kanji = self.kanji_phrases
         meant = strongest(only_rows(kanji, ja.traits["ja_length"][terms] <= 4) @ by_kanji, BY_KANJI)
-        given = as_matrix(composed, np.ones(composed.shape, np.float32), len(en)) + collection.brackets[terms]
+        given = (
+            as_matrix(composed, np.ones(composed.shape, np.float32), len(en))
+            + collection.brackets[terms]
+            + self.nearby[terms]
+        )
         given += table(owners(meant.indptr), single[meant.indices], 1, given.shape)
         if listed:
             given += collection.glosses.attested[terms]
@@ -197,7 +226,12 @@ class View:
         by_kanji = group_max(line, fit, len(pair))
         by_word = group_max((offsets(widths)[:-1] - roots.indptr[phrase])[pair[line]] + words, fit, widths.sum())
         word_pair = owners(offsets(widths))
+        en = self.collection.en
+        exact = cells(self.kanji_exact, character, en.term_words[en.word_starts[phrase + 1] - 1][pair])
+        ends = np.cumsum(heights) - 1
         return {
+            "kanji_exact": np.bincount(pair, exact, len(term)) / heights.clip(1),
+            "kanji_exact_last": np.append(exact, 0)[ends] * (heights > 0),
             "kanji_mean": np.bincount(pair, by_kanji, len(term)) / heights.clip(1),
             "kanji_all": np.exp(np.bincount(pair, np.log(by_kanji + 1e-3), len(term)) / heights.clip(1))
             * (heights > 0),
@@ -206,15 +240,14 @@ class View:
 
     def _surroundings(self, terms: np.ndarray, row: np.ndarray, phrase: np.ndarray) -> dict[str, np.ndarray]:
         collection = self.collection
-        expected = collection.root_use / collection.root_use.sum()
-        around = contexts.profiles(collection.ja_windows[terms] @ self.shares, expected)
         texts = collection.ja_texts[terms]
         categories = normalize(collection.ja_categories[terms] @ collection.category_links)
-        paired, similar = texts @ collection.text_pairs, texts @ self.similar_texts
+        paired, similar = texts @ collection.text_pairs, normalize(texts @ self.similar_texts, norm="l1")
         frequency = collection.en.frequency[phrase]
         in_paired, in_similar = (paired_dots(near, collection.en_texts, row, phrase) for near in (paired, similar))
         return {
-            "context_cosine": paired_dots(around, collection.en_contexts, row, phrase),
+            "context_cosine": paired_dots(self.contexts, collection.en_contexts, terms[row], phrase),
+            "texts_cosine": paired_dots(self.topics, collection.en_topics, terms[row], phrase),
             "context_borrowed": paired_dots(
                 collection.alike[terms] @ self.shares, collection.phrase_roots, row, phrase
             ),

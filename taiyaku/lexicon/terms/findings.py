@@ -85,7 +85,7 @@ def signals(pairs: Pairs) -> dict[str, np.ndarray]:
     return {kind: values.clip(0, 1) for kind, values in found.items()}
 
 
-def categories(collection: Collection, pairs: Pairs) -> sparse.csr_matrix:
+def categories(collection: Collection, pairs: Pairs) -> sparse.csr_array:
     """Pairs by Japanese categories: where the term occurs and the linked categories use this translation."""
     own = collection.ja_categories[pairs.ja]
     opposite = collection.en_categories @ collection.category_links.T
@@ -93,14 +93,14 @@ def categories(collection: Collection, pairs: Pairs) -> sparse.csr_matrix:
     return strongest(normalize(own, norm="l1"), CATEGORIES)
 
 
-def examples(collection: Collection, pairs: Pairs, matches: sparse.csr_matrix) -> tuple[np.ndarray, np.ndarray]:
+def examples(collection: Collection, pairs: Pairs, matches: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     """Japanese and English sentences, each (pairs, EXAMPLES) with -1 for none.
 
     They are matched sentences that hold both terms, or failing that one sentence with each.
     """
     ja, en = collection.ja.found, collection.en.found
     # A title shows no use of the term.
-    weighted = sparse.diags(np.where(ja.texts.is_title, 0.3, 1)) @ matches
+    weighted = sparse.diags_array(np.where(ja.texts.is_title, 0.3, 1)) @ matches
     weighted.sort_indices()
     terms = ja.term_starts, ja.sentence[ja.by_term]
     best = _best_matches(pairs.ja.astype(np.int32), pairs.en, terms, (en.sentence_starts, en.term), rows_of(weighted))

@@ -58,7 +58,7 @@ class Glosses:
             for key in map(english_key, phrases)
         ]
 
-    def _words(self, ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_matrix:
+    def _words(self, ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_array:
         """Pieces by English words: 1 for the words of a piece's likeliest gloss, less for the others."""
         counts = np.bincount(en.type_word[en.texts.corpus.tokens], minlength=len(en.words)).tolist()
         by_sound = {fold(word): number for word, number in en.words.items()}

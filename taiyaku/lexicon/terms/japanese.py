@@ -18,6 +18,8 @@ KANJI = re.compile("[㐀-鿿々]")
 _KATAKANA = re.compile("[ァ-ヶー]")
 _HIRAGANA = re.compile("[ぁ-ん]+")
 _NOUNS = [Pos.NOUN, Pos.NAME, Pos.VERBAL_NOUN, Pos.ADJECTIVAL_NOUN]
+# Endings that hint at the English word's form: an adjective, an abstract noun, an agent.
+_ENDINGS = {kanji: kind for kind, endings in enumerate(("的", "性化度学", "者機器手師"), 1) for kanji in endings}
 # Endings that make a phrase of a noun, not a new term: plurals, "and so on", "about".
 _LOOSE_ENDINGS = (
     "ら",
@@ -158,6 +160,7 @@ class JapaneseTerms:
             "ja_nested": np.maximum(found.commonest(left)[1], found.commonest(right)[1]),
             "ja_as_verb": found.share(texts.after(pos == Pos.LIGHT_VERB)[last]),
             "ja_as_adjective": found.share(texts.after(texts.where("な", "的"))[last]),
+            "ja_ending": np.array([_ENDINGS.get(key[-1:], 0) for key in self.keys]),
             "ja_phrasal": found.share(phrasal),
             "ja_title": found.share(title),
         }

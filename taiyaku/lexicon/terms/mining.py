@@ -12,7 +12,7 @@ from taiyaku.clustering.vectors import ranks
 from taiyaku.lexicon.terms import ranking
 from taiyaku.lexicon.terms.arrays import group_max
 from taiyaku.lexicon.terms.evidence import KINDS, Collection, Pairs, View
-from taiyaku.lexicon.terms.glosses import LISTED, RELATED
+from taiyaku.lexicon.terms.glosses import LISTED
 from taiyaku.lexicon.terms.japanese import COLLOCATION, VERB
 from taiyaku.lexicon.terms.ranking import Booster, Estimate
 from taiyaku.parallel import spread
@@ -29,7 +29,7 @@ MAX_ENCODED = 8000  # terms besides the hidden ones
 class Mined(NamedTuple):
     pairs: Pairs
     confidence: np.ndarray
-    matches: sparse.csr_matrix  # Japanese sentences by English sentences
+    matches: sparse.csr_array  # Japanese sentences by English sentences
     estimate: Estimate | None
 
 
@@ -52,7 +52,7 @@ def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encod
         )
         verdict = verdicts(collection, lessons)
         if len(np.unique(lessons.ja[verdict == LISTED])) >= ranking.LEAST_WORDS:
-            used = ranking.answerable(lessons, verdict) & (verdict != RELATED)
+            used = ranking.answerable(lessons, verdict)
             models, lesson_scores = ranking.cross_fit(lessons, verdict == LISTED, used, 2, seed, trees=100, leaves=24)
 
     terms = np.flatnonzero(ja.mined)

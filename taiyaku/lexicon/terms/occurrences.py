@@ -44,6 +44,12 @@ class Texts:
         hashes = span_hashes(corpus.tokens, starts[:-1], starts[1:], *text_hashes(corpus.surface))
         return np.unique(hashes, return_inverse=True)[1]
 
+    @cached_property
+    def is_original(self) -> np.ndarray:
+        """False for a sentence that repeats an earlier one."""
+        first = np.unique(self.sentence_form, return_index=True)[1]
+        return first[self.sentence_form] == np.arange(len(self.sentence_form))
+
     def before(self, values: np.ndarray, default: object = False) -> np.ndarray:
         """For each token, the value of the token before it in its sentence."""
         return np.where(self.opens, np.array(default, values.dtype), np.roll(values, 1))
@@ -91,7 +97,7 @@ class Occurrences:
         steps = ranges(np.zeros_like(counts), counts) * self.frequency[terms][owner] // counts[owner]
         return owner, self.by_term[self.term_starts[terms][owner] + steps]
 
-    def spread_over(self, unit: np.ndarray, units: int, limit: int) -> sparse.csr_matrix:
+    def spread_over(self, unit: np.ndarray, units: int, limit: int) -> sparse.csr_array:
         """P(unit | term), where `unit` gives each text's."""
         owner, found = self.sample(np.arange(len(self.frequency)), limit)
         weights = 1 / np.minimum(self.frequency, limit)[owner]

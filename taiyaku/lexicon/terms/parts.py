@@ -76,7 +76,7 @@ class Composer:
         spelled = term, word, start, stop, np.minimum((end - first) / 6, 1)
         return [self._romaji.find(keys), self._loans.find(keys), tuple(column[kept] for column in spelled)]
 
-    def parts(self, terms: np.ndarray, glossed: sparse.csr_matrix, learnt: sparse.csr_matrix) -> Parts:
+    def parts(self, terms: np.ndarray, glossed: sparse.csr_array, learnt: sparse.csr_array) -> Parts:
         """`glossed` and `learnt` are pieces by English words. A term is never its own piece."""
         keys = code_points([self.ja.keys[term] for term in terms.tolist()])
         term, piece, first, end = _proper_pieces(keys, self._piece_hashes).T

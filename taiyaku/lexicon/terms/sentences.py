@@ -16,7 +16,7 @@ from taiyaku.lexicon.terms.japanese import JapaneseTerms
 MAX_SENTENCES = 150  # of one text that are compared with its partner's
 MAX_WORDS = 70  # in a sentence that is aligned
 MAX_MATCHES = 60_000
-SIMILAR_SENTENCES, SIMILAR_TEXTS = 10, 10
+SIMILAR_SENTENCES, SIMILAR_TEXTS = 8, 15
 CLOSE = 0.45  # the cosine from which sentences of unpaired texts are aligned too
 ITERATIONS = 4
 NULL, DICTIONARY_COUNT, NEIGHBOUR_BONUS = 0.01, 1.5, 3.0
@@ -49,25 +49,28 @@ class Matcher:
         self.en_words = self.en_places[en.texts.corpus.sentence_starts], en.token_root[en.token_root >= 0]
         self._ja_terms = table(ja.found.sentence, ja.found.term, 1, (self.shape[0], len(ja))).sign()
         roots = table(owners(self.en_words[0]), self.en_words[1], 1, (self.shape[1], len(en.roots))).sign()
-        self.idf = np.log((self.shape[1] + 2) / (roots.getnnz(0) + 1)).astype(np.float32)
+        self.idf = np.log((self.shape[1] + 2) / (roots.sum(0) + 1)).astype(np.float32)
         self.sentences = self._weighted(roots)
+        self._originals = only_rows(self.sentences, en.texts.is_original)
         self._texts = self._weighted(_summed(roots, en.texts.sentence_text).sqrt())
 
-    def translated(self, lexicon: sparse.csr_matrix) -> sparse.csr_matrix:
+    def translated(self, lexicon: sparse.csr_array) -> sparse.csr_array:
         """Japanese sentences by English roots, between 0 and 1."""
         result = self._ja_terms @ strongest(lexicon, 4)
         result.data = np.minimum(result.data, 1)
         return result
 
-    def similar_texts(self, translated: sparse.csr_matrix) -> sparse.csr_matrix:
+    def similar_texts(self, translated: sparse.csr_array) -> sparse.csr_array:
         texts = strongest(self._weighted(_summed(translated, self.ja.texts.sentence_text).sqrt()), 60)
         found = as_matrix(*nearest(texts, self._texts, SIMILAR_TEXTS, budget=4000), self._texts.shape[0])
-        return normalize(found.power(3), norm="l1")
+        return sparse.csr_array(found.power(2))
 
-    def link(self, translated: sparse.csr_matrix, wanted: np.ndarray) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
+    def link(self, translated: sparse.csr_array, wanted: np.ndarray) -> tuple[sparse.csr_array, sparse.csr_array]:
         """The matches inside paired texts, and the most similar sentences anywhere for the `wanted` sentences."""
         vectors = self._weighted(translated)
-        indices, cosines = nearest(only_rows(vectors, wanted), self.sentences, SIMILAR_SENTENCES, budget=1500)
+        indices, cosines = nearest(
+            only_rows(vectors, wanted & self.ja.texts.is_original), self._originals, SIMILAR_SENTENCES, budget=1500
+        )
         close = as_matrix(np.where(cosines >= CLOSE, indices, -1)[:, :2], cosines[:, :2] ** 3, self.shape[1])
         matches = self._within_pairs(vectors).maximum(close).tocoo()
         short = np.maximum(np.diff(self.ja_words[0])[matches.row], np.diff(self.en_words[0])[matches.col]) <= MAX_WORDS
@@ -75,7 +78,7 @@ class Matcher:
         matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)
         return matched, as_matrix(indices, cosines**2, self.shape[1])
 
-    def align(self, matches: sparse.csr_matrix, lexicon: sparse.csr_matrix) -> tuple[Alignment, sparse.csr_matrix]:
+    def align(self, matches: sparse.csr_array, lexicon: sparse.csr_array) -> tuple[Alignment, sparse.csr_array]:
         """IBM model 1 in both directions, trained to agree, with the lexicon as its prior and a bonus for links
         next to links. Also returns P(root | term), as far as the sentences show it."""
         rows = rows_of(matches)
@@ -95,10 +98,10 @@ class Matcher:
         learnt = table(term[share > 0.1], root[share > 0.1], share[share > 0.1], lexicon.shape)
         return Alignment(rows, starts, source, target), learnt
 
-    def _weighted(self, matrix: sparse.csr_matrix) -> sparse.csr_matrix:
-        return normalize(matrix @ sparse.diags(self.idf))
+    def _weighted(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        return normalize(matrix @ sparse.diags_array(self.idf))
 
-    def _within_pairs(self, vectors: sparse.csr_matrix) -> sparse.csr_matrix:
+    def _within_pairs(self, vectors: sparse.csr_array) -> sparse.csr_array:
         ja_starts, en_starts = self.ja.texts.corpus.text_starts, self.en.texts.corpus.text_starts
         ja_text, en_text, confidence = self.text_pairs
         heights = np.diff(ja_starts)[ja_text].clip(max=MAX_SENTENCES)
@@ -120,7 +123,7 @@ class Matcher:
         return table(ja[kept], en[kept], weight[kept], self.shape)
 
 
-def _summed(matrix: sparse.csr_matrix, group: np.ndarray) -> sparse.csr_matrix:
+def _summed(matrix: sparse.csr_array, group: np.ndarray) -> sparse.csr_array:
     return table(group, np.arange(len(group)), 1, (group[-1] + 1, len(group))) @ matrix
 
 

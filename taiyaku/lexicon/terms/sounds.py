@@ -15,7 +15,7 @@ from taiyaku.lexicon.terms.transliteration import Rules
 _LETTERS = re.compile("[a-z]{2,30}")
 LONGEST_PIECE = 10
 # A path is dropped when its log probability falls under -(SLACK + COST_PER_CHARACTER * characters).
-SLACK, COST_PER_CHARACTER = 4.5, 2.6
+SLACK, COST_PER_CHARACTER = 5.5, 2.6
 MAX_STEPS = 3000
 GENITIVE_COST = 2.0  # of the unwritten "no" in 正四位上, Shoshii-no-jo
 
