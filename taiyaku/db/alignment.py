@@ -1,5 +1,6 @@
 """Category links and document pairs, and the editors' links that anchor them."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
@@ -19,12 +20,11 @@ def replace_pairs(db: sqlite3.Connection, rows: Iterable[tuple[int, int, float, 
     )
 
 
-def read_links(db: sqlite3.Connection) -> list[tuple[int, int, str, float, int, bool]]:
-    """Japanese id, English id, relation, confidence, rank, and whether the link was given as an anchor."""
-    return db.execute(
-        """SELECT ja_id, en_id, relation, confidence, rank, json_extract(evidence, '$.anchor') IS NOT NULL
-        FROM category_links ORDER BY ja_id, rank"""
-    ).fetchall()
+def read_links(db: sqlite3.Connection) -> Iterator[tuple[int, int, str, float, dict[str, float]]]:
+    """Japanese id, English id, relation, confidence and evidence, each Japanese category's best first."""
+    query = "SELECT ja_id, en_id, relation, confidence, evidence FROM category_links ORDER BY ja_id, rank"
+    for ja, en, relation, confidence, evidence in db.execute(query):
+        yield ja, en, relation, confidence, json.loads(evidence)
 
 
 def altlang_links(db: sqlite3.Connection) -> list[tuple[str, str]]:

@@ -100,7 +100,7 @@ class Lattice:
     def __init__(self, ja: Shape, en: Shape, nodes: np.ndarray, states: np.ndarray) -> None:
         self.ja, self.en, self.nodes, self.states = ja, en, nodes, states
         self.starts = np.searchsorted(nodes, np.arange(len(ja) + 1))
-        self.edges = _edges(ja.parent, en.parent, self.starts, states)
+        self.edge_starts, self.edges = _edges(ja.parent, en.parent, self.starts, states)
         ways = en.step_counts[states]
         self.open = (ways > 0).astype(np.float64)  # how far each kind of step from a state is open to the children
         # Of two families of unequal size, only as many as the smaller one has can pair off.
@@ -115,7 +115,9 @@ class Lattice:
         """
         transitions = self.each * rates
         transitions[:, STAY] = 1 - self.open @ rates * (1 - unlisted)
-        total, moved, expected, steps = _propagate(self.ja.parent, self.starts, *self.edges, transitions, stay, move)
+        total, moved, expected, steps = _propagate(
+            self.ja.parent, self.starts, self.edge_starts, self.edges, transitions, stay, move
+        )
         return Beliefs(total, moved, expected, steps, (total * self.ja.child_counts[self.nodes]) @ self.open)
 
 

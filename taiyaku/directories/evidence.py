@@ -1,6 +1,6 @@
 """Everything but the trees' shapes that speaks for or against a pair of categories being equivalent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -96,7 +96,11 @@ class Evidence:
 
     def shortlist(self) -> Cells:
         """Pairs worth a look wherever they are in the trees."""
-        searches = {"names": [self.near_names, self.near_families], "texts": [self.near_texts], "encoder": self.encoded}
+        searches: dict[str, Sequence[Nearness | None]] = {
+            "names": [self.near_names, self.near_families],
+            "texts": [self.near_texts],
+            "encoder": self.encoded,
+        }
         used = [near for kind, each in searches.items() if kind not in self.without for near in each if near]
         found = np.hstack([np.full((len(self.shapes[0]), 1), -1), *(near.found[:, :SHORTLIST] for near in used)])
         rows, slots = np.nonzero(found >= 0)

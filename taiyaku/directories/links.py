@@ -10,9 +10,11 @@ from taiyaku.clustering.vectors import ranks
 from taiyaku.directories.anchors import Anchor
 from taiyaku.directories.evidence import MEASURES, Evidence
 from taiyaku.directories.matching import Hints, Matcher, Matching
+from taiyaku.directories.splits import find_parts
 
+CONFIDENT = 0.9
 RIVALS_KEPT = 4
-LEAST_CONFIDENCE = 0.005  # of any row but a category's best
+LEAST_CONFIDENCE = 0.005
 LEAST_PART = 0.3
 # Factors on the odds of a step to one particular category. Editors sometimes link what is only related.
 ANCHOR_ODDS = {"decision": 1e30, "user": 1e30, "editor": 1e4}
@@ -39,7 +41,7 @@ def link_categories(
     matching = Matcher(evidence, Hints(pairs[:, 0], pairs[:, 1], np.array(list(odds.values()))), without).match()
 
     links: dict[int, dict[int, Link]] = defaultdict(dict)
-    for link in _rows(matching, evidence.shapes[1].parent):
+    for link in _rows(matching, evidence):
         if (link.ja, link.en) not in rejected:
             links[link.ja][link.en] = link
     for (ja, en), anchor in given.items():
@@ -54,20 +56,15 @@ def link_categories(
     }
 
 
-def _rows(matching: Matching, en_parent: np.ndarray) -> list[Link]:
+def _rows(matching: Matching, evidence: Evidence) -> list[Link]:
     ja, en = matching.ja, matching.en
-    rank = ranks(ja, matching.probability)
-    best = np.flatnonzero(rank == 0)[ja]
-    relation = np.where(matching.exact > matching.probability / 2, "exact", "broader").astype("U8")
-    confidence = matching.probability.copy()
-
-    # A category that holds several English ones has an equivalent in none of them.
-    is_part = (matching.part > np.maximum(confidence, LEAST_PART)) & (rank > 0) & (en_parent[en[best]] != en)
-    beside = is_part & (matching.part > 0.5) & (en_parent[en] == en_parent[en[best]]) & (relation[best] == "exact")
-    relation[is_part] = relation[best[beside]] = "narrower"
-    confidence[is_part] = (matching.part * matching.probability[best])[is_part]
-
-    kept = np.flatnonzero((en > 0) & (is_part | (rank == 0) | (rank < RIVALS_KEPT) & (confidence >= LEAST_CONFIDENCE)))
+    probability, part = find_parts(matching, evidence)
+    rank, is_part = ranks(ja, probability), part > np.maximum(probability, LEAST_PART)
+    relation = np.select(
+        [is_part, matching.exact > np.maximum(probability, matching.probability) / 2], ["narrower", "exact"], "broader"
+    )
+    confidence = np.minimum(np.where(is_part, part, probability), 1)
+    kept = np.flatnonzero((en > 0) & (confidence >= LEAST_CONFIDENCE) & (is_part | (rank < RIVALS_KEPT)))
     kinds = list(dict.fromkeys(measure.kind for measure in MEASURES.values()))
     grouped = np.array([[measure.kind == kind for kind in kinds] for measure in MEASURES.values()])
     strengths = (matching.contributions[kept].astype(np.float64) @ grouped).round(1).tolist()

@@ -46,7 +46,6 @@ class Matching(NamedTuple):
     en: np.ndarray
     probability: np.ndarray  # that `en` equals `ja` or is the narrowest category that covers it
     exact: np.ndarray  # that it equals `ja`
-    part: np.ndarray  # that it is a part of `ja` with no equivalent
     contributions: np.ndarray  # [pairs x MEASURES], in log odds
 
 
@@ -151,12 +150,8 @@ class Matcher:
     def _conclude(self, fit: Fit) -> Matching:
         beliefs, states = fit.beliefs, fit.lattice.states
         exact = beliefs.moved * (1 - SHARING / fit.vacancy)
-        # An English category with no equivalent is a part of a Japanese one by the same odds as the other way round.
-        free = np.maximum(1 - np.bincount(states, exact), 0)[states]
-        odds = SHARING * beliefs.expected * np.exp(self._score(fit.measures))
-        part = free * odds / (1 + np.bincount(states, odds)[states])
         contributions = fit.measures * self.weights.astype(np.float32)
-        return Matching(fit.lattice.nodes, states, np.minimum(beliefs.total, 1), exact, part, contributions)
+        return Matching(fit.lattice.nodes, states, np.minimum(beliefs.total, 1), exact, contributions)
 
 
 def _claims(beliefs: Beliefs, vacancy: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """How much of one category's name another's accounts for. Rows are nodes."""
 
+import re
+
 import numpy as np
 from scipy import sparse
 
@@ -10,6 +12,8 @@ from taiyaku.directories.space import Language, View
 
 # A word that the parent's name has too says little about which child this is.
 INHERITED_WEIGHT = 0.25
+LEAST_OWN_SHARE = 0.2
+_LIST = re.compile("[・、,&+]|と|や|および|及び")
 LEAST_ASSOCIATION = 0.05
 
 
@@ -20,6 +24,7 @@ class Names:
         self.weights = View(*map(_distinctive, counts, shapes))
         self.dictionary = _relative(ja.glosses).maximum(_relative(en.glosses).T).sqrt().tocsr()
         self.untranslated = self.weights.ja @ (np.diff(self.dictionary.indptr) == 0)  # a share of each Japanese name
+        self.listed = np.array([False, *(_LIST.search(name) is not None for name in ja.tree.names)])  # 馬・牛
         self.forget()
 
     def forget(self) -> None:
@@ -35,6 +40,19 @@ class Names:
             paired_dots(self.weights.ja, self.translated.en, ja, en),
             paired_dots(self.translated.ja, self.weights.en, ja, en),
         )
+
+    def apart(self, ja: np.ndarray, en: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """Whether the English name accounts for a share of the Japanese one that the rest of its group does not.
+
+        Pairs of group 0 take no part.
+        """
+        members = np.flatnonzero(groups)
+        covered = self.weights.ja[ja[members]].multiply(self.translated.en[en[members]]).tocsr()
+        together = grouping(groups[members], groups.max(initial=0) + 1)
+        own = (covered + covered - together.T @ (together @ covered)).maximum(0)
+        apart = np.zeros(len(ja), bool)
+        apart[members] = own.sum(axis=1) >= LEAST_OWN_SHARE
+        return apart
 
     def learn(self, ja: np.ndarray, en: np.ndarray, probability: np.ndarray) -> None:
         """Add the word pairs that linked names keep leaving unexplained, such as 関連用品 and accessories.

@@ -12,6 +12,7 @@ NEIGHBOURS = 8
 # Chance has a long tail, such as namesakes, so nearness grows ever more slowly past this.
 TAIL = 8
 VOTES = 4
+FEW_VOTES = 3
 # A class that is this much less similar than a document's best gets 1/e of its vote.
 VOTE_SPREAD = 0.05
 
@@ -96,6 +97,11 @@ class Contingency:
     def __init__(self, counts: sparse.csr_array) -> None:
         self.counts = counts
         self.rows, self.columns, self.total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+
+    def shares(self, ja: np.ndarray, en: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each pair's share of the Japanese category's votes and of the English one's; low where votes are few."""
+        counts = cells(self.counts, ja, en)
+        return counts / (self.rows[ja] + FEW_VOTES), counts / (self.columns[en] + FEW_VOTES)
 
     def measure(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
         """φ = ±√(χ² / n) of each pair's 2 × 2 table, times the log of its smaller margin.

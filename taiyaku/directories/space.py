@@ -70,7 +70,7 @@ def embed(*views: View, features: int = 1000) -> View:
 def side_by_side(
     parts: Sequence[sparse.csr_array], weigh: Callable[..., list[sparse.csr_array]], features: int
 ) -> sparse.csr_array:
-    """The heaviest cells of each row of `weigh(*parts)` joined, made in blocks since the whole may not fit in memory."""
+    """Each row's heaviest cells of `weigh(*parts)` joined, in blocks, since the whole may not fit in memory."""
     blocks = zip(*map(_blocks, parts), strict=True)
     return sparse.vstack(
         [strongest(sparse.hstack(weigh(*block), format="csr"), features) for block in blocks], format="csr"

@@ -1,4 +1,4 @@
-"""Titles as runs of letters, so that 片岡十二集 can be compared with Kataoka Junishu, and ランプシェード with lamp shades."""
+"""Titles as runs of letters, to compare 丹後 with Tango, and ランプシェード with lamp shades."""
 
 import re
 from collections.abc import Sequence

@@ -15,7 +15,7 @@ from taiyaku.directories import space
 from taiyaku.directories.anchors import Anchor, Places, read_anchors, same_sites
 from taiyaku.directories.documents import Cells, Known, Pairs, pair_documents
 from taiyaku.directories.evidence import Evidence
-from taiyaku.directories.links import Link, link_categories
+from taiyaku.directories.links import CONFIDENT, Link, link_categories
 from taiyaku.directories.meanings import encode_categories
 from taiyaku.directories.space import Language, View
 from taiyaku.errors import TaiyakuError
@@ -26,7 +26,6 @@ from taiyaku.pipeline.collection import Side, load_side, load_urls
 from taiyaku.pipeline.outcome import Outcome
 from taiyaku.pipeline.settings import Settings
 
-CONFIDENT = 0.9
 LARGE = 100_000  # texts in one language, past which vectors and searches are pruned
 MOST_ENCODED = 30_000
 LANGUAGES = {"ja": "Japanese", "en": "English"}
@@ -137,7 +136,6 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
 
     summary: dict[str, object] = {
         "categories": len(ja),
-        "linked": len(links),
         "confident_links": sum(found[0].confidence >= CONFIDENT for found in links.values()),
         "confident_document_pairs": int(((pairs.rank == 1) & (pairs.confidence >= CONFIDENT)).sum()),
     }

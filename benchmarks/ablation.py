@@ -1,0 +1,104 @@
+"""What each kind of evidence adds to the alignment.
+
+    python benchmarks/ablation.py DATABASE GOLD_FOLDER [--senses] [--encoder MODEL]
+
+DATABASE is translated, and keeps the dictionaries of its last run; the script works on a copy. GOLD_FOLDER holds
+categories.tsv (`ja`, `en`, `relation`) or documents.tsv (`ja` and `en` URLs). Seconds are CPU time, without loading
+Python's libraries.
+"""
+
+import argparse
+import math
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+
+from taiyaku.db.connection import connect
+from taiyaku.directories.anchors import read_anchors
+from taiyaku.directories.links import CONFIDENT
+from taiyaku.directories.scoring import answers
+from taiyaku.files.tables import read_table
+from taiyaku.pipeline.align import Aligner
+from taiyaku.pipeline.collection import load_urls
+from taiyaku.pipeline.run import run_stage
+from taiyaku.pipeline.settings import SENSE_METHODS, Settings
+
+OF_CATEGORIES = ("names", "texts", "names-in-texts", "classification", "tree", "competition", "learning")
+OF_DOCUMENTS = ("title-sounds", "category-links")
+LEAST_PROBABILITY = 0.001
+# For each item of the gold: whether the best row is right, its confidence, and the right row's confidence.
+Scored = list[tuple[bool, float, float]]
+
+
+def score_categories(aligner: Aligner, gold: Path) -> Scored:
+    found = answers(read_anchors(gold, *aligner.places)[0], aligner.link([]))
+    return [
+        (bool(answer.matches()), answer.confidence, sum(link.confidence for _, link in answer.matches(None)))
+        for answer in found
+    ]
+
+
+def score_documents(aligner: Aligner, gold: Path) -> Scored:
+    ja, en = (load_urls(aligner.db, lang) for lang in ("ja", "en"))
+    wanted = {row["ja"]: row["en"] for _, row in read_table(gold, ["ja", "en"])}
+    best, right = {}, {}
+    for row, other, confidence, _, rank in zip(*aligner.pair(aligner.link([])), strict=True):
+        if rank == 1:
+            best[ja[row]] = (wanted.get(ja[row]) == en[other], float(confidence))
+        if wanted.get(ja[row]) == en[other]:
+            right[ja[row]] = float(confidence)
+    # A document without a counterpart counts against precision alone.
+    strays = [(False, confidence, math.nan) for url, (_, confidence) in best.items() if url not in wanted]
+    return [(*best.get(url, (False, 0.0)), right.get(url, 0.0)) for url in wanted] + strays
+
+
+def report(name: str, database: Path, gold: Path, settings: Settings) -> None:
+    started = time.process_time()
+    with connect(database) as db:
+        scored = (score_categories if gold.stem == "categories" else score_documents)(Aligner(db, settings), gold)
+    asked = [item for item in scored if not math.isnan(item[2])]
+    figures = (
+        mean(right for right, _, _ in asked),
+        mean([right for right, confidence, _ in scored if confidence >= CONFIDENT] or [math.nan]),
+        mean(right and confidence >= CONFIDENT for right, confidence, _ in asked),
+        mean(-math.log(max(probability, LEAST_PROBABILITY)) for _, _, probability in asked),
+    )
+    print(f"| {name} |", *(f"{value:.3f} |" for value in figures), f"{time.process_time() - started:.1f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("database", type=Path)
+    parser.add_argument("gold", type=Path)
+    parser.add_argument("--quick", action="store_true", help="only the defaults and pruning")
+    parser.add_argument("--senses", action="store_true", help="also translate again with each way of choosing senses")
+    parser.add_argument("--encoder", help="also add this encoder")
+    args = parser.parse_args()
+    gold = next(path for name in ("categories", "documents") if (path := args.gold / f"{name}.tsv").exists())
+    kinds = () if args.quick else OF_CATEGORIES if gold.stem == "categories" else OF_DOCUMENTS
+    usual = Settings()
+
+    print(
+        "| Setting | Top 1 | Confident precision | Confident recall | Log loss | Seconds |\n|---|---|---|---|---|---|"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "copy.db")
+        with closing(sqlite3.connect(args.database)) as source, closing(sqlite3.connect(copy)) as target:
+            source.backup(target)
+        report("default", copy, gold, usual)
+        report("--prune", copy, gold, replace(usual, prune=True))
+        for kind in kinds:
+            report(f"--without {kind}", copy, gold, replace(usual, without=(kind,)))
+        if args.encoder:
+            report("--encoder", copy, gold, replace(usual, encoder=args.encoder))
+        for method in SENSE_METHODS if args.senses else ():
+            run_stage(copy, "translate", senses=method)
+            report(f"--senses {method}", copy, gold, usual)
+
+
+if __name__ == "__main__":
+    main()
