@@ -16,6 +16,7 @@ from taiyaku.progress import track
 USUAL_RATES = np.array([0, 0.72, 0.08, 0.02, 0.04, 0.04, 0.01, 0.05])
 RATE_PRIOR = 5
 LEAST_STAY = 0.03
+LEAST_RATE = 0.003  # rare steps are not all proposed, so they are undercounted
 # How freely an English category takes a second Japanese one, as when one tree splits what the other joins.
 SHARING = 0.01
 
@@ -110,9 +111,13 @@ class Matcher:
             links = self._measure(fit.keys[linked])
             self.weights = fit_weights(links, moved[linked], measures, others, self.usual_weights)
         promise = np.log(prior) + self._score(measures)
+        owners = self.grid.pairs(proposed)[0]
         if self.room < PROPOSALS_KEPT:
-            proposed, promise = (values[promise > np.log(UNLIKELY / 10)] for values in (proposed, promise))
-        best = proposed[ranks(self.grid.pairs(proposed)[0], promise) < PROPOSALS_KEPT + self.room]
+            bar = np.full(len(self.grid.ja), np.log(LEAST_STAY))
+            np.maximum.at(bar, owners, promise)
+            worthy = promise > bar[owners] + np.log(UNLIKELY)
+            proposed, owners, promise = proposed[worthy], owners[worthy], promise[worthy]
+        best = proposed[ranks(owners, promise) < PROPOSALS_KEPT + self.room]
         return distinct(fit.keys[(total > UNLIKELY) | (rank < self.room)], best, self.grid.parents(fit.keys[fresh]))
 
     def _infer(self, keys: np.ndarray, last: Fit | None, sweeps: int) -> Fit:
@@ -162,5 +167,6 @@ def _claims(beliefs: Beliefs, vacancy: np.ndarray) -> np.ndarray:
 
 def _fit_rates(beliefs: Beliefs) -> np.ndarray:
     rates = (beliefs.steps + RATE_PRIOR * USUAL_RATES) / (beliefs.chances + RATE_PRIOR)
+    rates = np.maximum(rates, LEAST_RATE)
     rates[STAY] = 0
     return rates * min(1, (1 - LEAST_STAY) / rates.sum())
