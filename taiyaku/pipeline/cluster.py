@@ -40,6 +40,8 @@ def cluster_table(
 def _report_strangers(known: list[tuple[str, str]], words: list[str], labels: Path | None, source: Path) -> None:
     labelled = {word for word, _ in known}
     strangers = sorted(labelled.difference(words))
+    if labels and not labelled:
+        log.warning("%s gives no word a class", labels)
     if strangers and len(strangers) == len(labelled):
         raise TaiyakuError(f"none of the words of {labels}, such as {strangers[0]!r}, is in {source}")
     if strangers:

@@ -10,6 +10,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.files.tables import Coded, read_coded, read_table
 
 LARGEST_AMOUNT = 1e30
+NOT_GIVEN = -np.finfo(np.float64).max
 
 
 def read_features(path: Path) -> tuple[list[str], sparse.csr_array]:
@@ -47,10 +48,14 @@ def group_matrix(pairs: Iterable[tuple[str, str]], words: Sequence[str]) -> tupl
 
 
 def _read_amounts(path: Path, names: list[str], amount: str) -> Coded:
-    table = read_coded(path, text=names, numbers=[amount], defaults={amount: 1.0})
+    table = read_coded(path, text=names, numbers=[amount], defaults={amount: NOT_GIVEN})
     if not len(table.lines):
         raise TaiyakuError(f"{path} has no rows")
     amounts = table.numbers[amount]
+    if (empty := amounts == NOT_GIVEN).all():
+        amounts[:] = 1
+    elif empty.any():
+        raise TaiyakuError(f"{path}, line {table.lines[empty.argmax()]}: {amount} is empty, but other rows have one")
     if (wrong := (amounts < 0) | (amounts > LARGEST_AMOUNT)).any():
         line, value = table.lines[wrong.argmax()], amounts[wrong.argmax()]
         raise TaiyakuError(f"{path}, line {line}: {amount} is {value:g}, but must be from 0 to {LARGEST_AMOUNT:g}")

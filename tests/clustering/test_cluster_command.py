@@ -71,6 +71,7 @@ def test_a_graph_with_levels():
         ("cluster", "", "either FEATURES or --graph"),
         ("cluster bad.tsv", "word\tfeature\tcount\n", "bad.tsv has no rows"),
         ("cluster bad.tsv", "word\tfeature\tcount\na\tb\t-1\n", "line 2: count is -1"),
+        ("cluster bad.tsv", "word\tfeature\tcount\na\tb\t5\na\tc\t\n", "line 3: count is empty"),
         ("cluster features.tsv --labels bad.tsv", "word\tclass\nx\ty\n", "none of the words of bad.tsv"),
         ("cluster features.tsv --method em", "", "EM needs labels"),
         ("cluster --graph bad.tsv --keep 0.1", "", "cannot go with --graph"),
