@@ -4,6 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SENSE_METHODS = ("clustered", "context", "first", "all")
+# What `without` may name.
+ALIGN_EVIDENCE = (
+    *("names", "texts", "names-in-texts", "classification", "urls", "encoder"),
+    *("tree", "competition", "learning", "title-sounds", "category-links"),
+)
+EVIDENCE = ALIGN_EVIDENCE
 
 
 @dataclass(frozen=True)
