@@ -27,7 +27,7 @@ from taiyaku.pipeline.collection import load_urls
 from taiyaku.pipeline.run import run_stage
 from taiyaku.pipeline.settings import SENSE_METHODS, Settings
 
-OF_CATEGORIES = ("names", "texts", "names-in-texts", "classification", "tree", "competition", "learning")
+OF_CATEGORIES = ("names", "texts", "names-in-texts", "classification", "tree", "one-to-one", "learning")
 OF_DOCUMENTS = ("title-sounds", "category-links")
 LEAST_PROBABILITY = 0.001
 # For each item of the gold: whether the best row is right, its confidence, and the right row's confidence.

@@ -129,14 +129,14 @@ class Matcher:
         move = np.exp(np.where(hint > 0, np.maximum(score, 0), score) + hint) * (lattice.states > 0)
         stay, unlisted = np.exp(hint), np.where(np.isin(keys, self.explored), DISCARDED, UNEXPLORED)
         vacancy = np.ones(len(keys))
-        if last and "competition" not in self.without:
+        if last and "one-to-one" not in self.without:
             claims = look_up(last.keys, _claims(last.beliefs, last.vacancy), keys)
             vacancy = self._vacancy(lattice, look_up(last.keys, last.beliefs.total, keys), claims)
         beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
         for _ in range(sweeps - 1):
             if last:
                 self.rates = _fit_rates(beliefs)
-            if "competition" not in self.without:
+            if "one-to-one" not in self.without:
                 vacancy = np.sqrt(vacancy * self._vacancy(lattice, beliefs.total, _claims(beliefs, vacancy)))
             beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
         return Fit(keys, lattice, beliefs, vacancy, measures)

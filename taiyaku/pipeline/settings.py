@@ -7,7 +7,7 @@ SENSE_METHODS = ("clustered", "context", "first", "all")
 # What `without` may name.
 ALIGN_EVIDENCE = (
     *("names", "texts", "names-in-texts", "classification", "urls", "encoder"),
-    *("tree", "competition", "learning", "title-sounds", "category-links"),
+    *("tree", "one-to-one", "learning", "title-sounds", "category-links"),
 )
 EVIDENCE = ALIGN_EVIDENCE
 
