@@ -8,7 +8,7 @@ from scipy import sparse
 from taiyaku.clustering.scores import Scores, chance, score
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.tables import read_table
-from taiyaku.pipeline.word_tables import group_matrix, read_groups
+from taiyaku.pipeline.word_tables import composed, group_matrix, read_groups
 
 HEADER = ["file", "words", "classes", *Scores._fields, "chance_soft_f1", "chance_sense_f1"]
 
@@ -27,7 +27,7 @@ def score_rows(files: Sequence[Path], classes: Path, exclude: Path | None) -> li
 
 def read_classes(path: Path, exclude: Path | None = None) -> tuple[list[str], sparse.csr_array]:
     pairs = read_groups(path, "class", "label")
-    excluded = {row["word"] for _, row in read_table(exclude, ["word"])} if exclude else set()
+    excluded = {composed(row["word"]) for _, row in read_table(exclude, ["word"])} if exclude else set()
     words = sorted({word for word, _ in pairs} - excluded)
     if not words:
         raise TaiyakuError(f"{path} has no words to score" + (f" that are not in {exclude}" if exclude else ""))

@@ -1,5 +1,6 @@
 """The tables of the clustering jobs, as matrices. Names are sorted, so the order of a file's rows changes nothing."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ NOT_GIVEN = -np.finfo(np.float64).max
 def read_features(path: Path) -> tuple[list[str], sparse.csr_array]:
     """The words, and their counts by feature. Repeated rows add up."""
     table = _read_amounts(path, ["word", "feature"], "count")
-    words, features = sorted(table.vocabulary["word"]), sorted(table.vocabulary["feature"])
+    words, features = sorted(set(table.vocabulary["word"])), sorted(set(table.vocabulary["feature"]))
     cells = _places(table, "word", words), _places(table, "feature", features)
     return words, sparse.csr_array((table.numbers["count"], cells), (len(words), len(features)))
 
@@ -34,7 +35,7 @@ def read_groups(path: Path, *column_names: str) -> list[tuple[str, str]]:
     """(word, group) pairs. A word with an empty group has none."""
     column = column_names[0]
     rows = read_table(path, ["word", column], aliases={column: column_names})
-    return [(row["word"], row[column]) for _, row in rows if row["word"] and row[column]]
+    return [(composed(row["word"]), composed(row[column])) for _, row in rows if row["word"] and row[column]]
 
 
 def group_matrix(pairs: Iterable[tuple[str, str]], words: Sequence[str]) -> tuple[list[str], sparse.csr_array]:
@@ -47,10 +48,17 @@ def group_matrix(pairs: Iterable[tuple[str, str]], words: Sequence[str]) -> tupl
     return names, sparse.csr_array((np.ones(len(kept)), (rows, columns)), (len(words), len(names)))
 
 
+def composed(name: str) -> str:
+    """が as one character or as two is one name. Case and width are the user's to tell apart."""
+    return unicodedata.normalize("NFC", name)
+
+
 def _read_amounts(path: Path, names: list[str], amount: str) -> Coded:
     table = read_coded(path, text=names, numbers=[amount], defaults={amount: NOT_GIVEN})
     if not len(table.lines):
         raise TaiyakuError(f"{path} has no rows")
+    for name in names:
+        table.vocabulary[name] = list(map(composed, table.vocabulary[name]))
     amounts = table.numbers[amount]
     if (empty := amounts == NOT_GIVEN).all():
         amounts[:] = 1

@@ -59,6 +59,12 @@ def test_a_shuffled_excel_csv_gives_the_same_output(cells):
     assert call("cluster excel.csv --gamma 6 --restarts 5") == call("cluster features.tsv --gamma 6 --restarts 5")
 
 
+def test_composed_and_decomposed_spellings_are_one_word():
+    write("kana.tsv", "word feature", [("急ぐ", "a"), ("急く\u3099", "b")])
+    write("known.tsv", "word class", [("急く\u3099", "go")])
+    assert table("cluster kana.tsv --labels known.tsv") == [{"word": "急ぐ", "cluster": "go", "weight": "1.0"}]
+
+
 def test_a_graph_with_levels():
     write("edges.tsv", "source target", [*map(tuple, ["ab", "bc", "ca", "cd", "de", "ef", "fd", "zz"])])
     rows = table("cluster --graph edges.tsv --hard --levels 2")
