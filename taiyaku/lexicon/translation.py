@@ -36,7 +36,7 @@ class Translation:
     @cached_property
     def chosen(self) -> sparse.csr_matrix:
         """Texts by the other language's words, with the senses chosen in context."""
-        if not len(self.choices):
+        if not (self.choices >= 0).any():
             return self.counts @ self.glosses
         weights = np.where(self.choices >= 0, self.counts.data, 0)
         shape = (self.counts.shape[0], self.candidate_words.shape[0])

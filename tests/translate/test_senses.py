@@ -5,6 +5,7 @@ import pytest
 
 from taiyaku.lexicon.analysis import analyse
 from taiyaku.lexicon.entries import Entry, Sense
+from taiyaku.lexicon.translation import Source, translate
 from taiyaku.lexicon.words import INNER_WEIGHT, find_words
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
@@ -73,6 +74,13 @@ def test_a_glossary_wins_and_a_rejected_pair_is_never_used(translated, dictionar
 @pytest.mark.parametrize("method", ["clustered", "context", "first", "all"])
 def test_empty_texts_and_sides_are_translated(translated, method):
     assert translated(["", "。"], [], method=method) == {"ja": [{}, {}], "en": []}
+
+
+def test_a_side_without_any_translation_has_an_empty_one(dictionary):
+    texts = {"ja": "地震", "en": "qzxv"}
+    sources = {lang: Source(analyse(lang, [(text, "")]), np.array([0]), np.array([-1])) for lang, text in texts.items()}
+    chosen = translate(sources, dictionary, frozenset(), "clustered", 0)["en"].translation.chosen
+    assert (chosen.shape, chosen.nnz) == ((1, 1), 0)
 
 
 def test_a_dictionary_file_replaces_the_built_in_one_and_is_compiled_once(tmp_path, monkeypatch):
