@@ -34,10 +34,10 @@ def review(db: Path, sheet: Path | None, port: int, open_browser: bool) -> None:
 
             found = read_sheet(connection, sheet)
             changed = record(connection, found)
-            counts = Counter(decision.verdict for decision in found)
-            tally = ", ".join(f"{count:,} {verdict}" for verdict, count in sorted(counts.items()))
+            counts = Counter((decision.kind, decision.verdict) for decision in found)
+            tally = ", ".join(f"{kind} pairs {verdict} {count:,}" for (kind, verdict), count in sorted(counts.items()))
             if found:
-                click.echo(f"{sheet}: {tally}; {len(changed):,} of them new or changed.")
+                click.echo(f"{sheet}: {tally}; new or changed {len(changed):,}")
             else:
                 click.echo(f"{sheet}: no row has anything in its decision or correction column.")
             return

@@ -15,12 +15,14 @@ Item = dict[str, Any]
 PAGE = 50
 MOST_TITLES = 6
 EXCERPT_CHARS = 600
+_UNCERTAINTY = "best.confidence * (1 - best.confidence)"
 
 
 class _Queue(NamedTuple):
     tables: str  # each item as `item`, with its best candidate as `best`
     key: str  # as in decisions.ja_key
     size: str  # how much hangs on the item
+    worth: str  # of an answer on its best candidate
     in_scope: str  # a condition with a place for a query of category ids
     found: str  # a condition on the search
 
@@ -30,6 +32,7 @@ _QUEUES = {
         "terms item JOIN term_pairs best INDEXED BY term_pairs_best ON best.term_id = item.id AND best.rank = 1",
         "item.key",
         "item.frequency * best.is_new",
+        "best.confidence",  # a glossary gains only by the pairs that are accepted
         "item.id IN (SELECT term_id FROM term_pairs WHERE category_id IN ({0}) OR id IN "
         "(SELECT pair_id FROM pair_categories WHERE category_id IN ({0})))",
         "item.id IN (SELECT id FROM terms WHERE key IN (SELECT value FROM json_each(:ja)) OR reading = :reading "
@@ -40,6 +43,7 @@ _QUEUES = {
         "item.path",
         "1 + (SELECT count(*) FROM documents WHERE category_id = item.id) "
         "+ 3 * (SELECT count(*) FROM categories WHERE parent_id = item.id)",
+        _UNCERTAINTY,
         "item.id IN ({0})",
         "(instr(lower(item.path), :text) OR best.en_id IN (SELECT value FROM json_each(:en)))",
     ),
@@ -47,6 +51,7 @@ _QUEUES = {
         "document_pairs best CROSS JOIN documents item ON best.ja_id = item.id AND best.rank = 1",
         "item.url",
         "1",
+        _UNCERTAINTY,
         "item.category_id IN ({0})",
         "(instr(lower(item.title), :text) OR instr(lower(item.url), :text))",
     ),
@@ -67,8 +72,7 @@ def _search_values(db: sqlite3.Connection, kind: str, search: str) -> dict[str, 
 def listing(db: sqlite3.Connection, kind: str, show: str, search: str, category: str, offset: int) -> dict[str, Any]:
     """A page of the items to `show`: doubtful, confident, unmatched, decided or all.
 
-    Doubts come in order of p (1 - p) s / (s + 10), for confidence p and size s: the most uncertain first, and among
-    those the ones that most depends on.
+    Doubts come in order of what an answer is worth, times s / (s + 3) for the item's size s.
     """
     if kind not in _QUEUES:
         raise TaiyakuError(f"there is no kind {kind!r}")
@@ -77,7 +81,7 @@ def listing(db: sqlite3.Connection, kind: str, show: str, search: str, category:
     views = {
         "doubtful": (
             f"best.confidence < 0.9 AND NOT {decided}",
-            f"best.confidence * (1 - best.confidence) * (1 - 10.0 / (10 + {queue.size}))",
+            f"{queue.worth} * (1 - 3.0 / (3 + {queue.size}))",
         ),
         "confident": (f"best.confidence >= 0.9 AND NOT {decided}", queue.size),
         "unmatched": (

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from taiyaku.db import decisions
 from taiyaku.db.decisions import KINDS, RELATIONS, VERDICTS, Decision
-from taiyaku.db.reading import category_exists, find_category, snapshot, url_exists
+from taiyaku.db.reading import categories_named, category_exists, find_category, snapshot, url_exists
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.output import unguard
 from taiyaku.files.tables import read_table
@@ -74,8 +74,11 @@ def _kind(db: sqlite3.Connection, row: dict[str, str]) -> str:
         return "term"
     if url_exists(db, row["ja"]) or url_exists(db, row["en"]):
         return "document"
-    if category_exists(db, "ja", row["ja"]) and ("/" in row["ja"] or category_exists(db, "en", row["en"])):
+    named = {lang: [path for _, path in categories_named(db, lang, row[lang], 100)] for lang in ("ja", "en")}
+    if any(named[lang] and ("/" in row[lang] or ">" in row[lang]) for lang in named):
         return "category"
+    if all(any(path.endswith(row[lang].replace(" ", "_")) for path in named[lang]) for lang in named):
+        raise TaiyakuError(f"{row['ja']} and {row['en']} may be a term pair or a category link: say which in `kind`")
     return "term"
 
 

@@ -77,7 +77,10 @@ def test_a_filled_in_workbook_comes_back(taiyaku, made, tmp_path):
     book.save(path)
     with pytest.raises(TaiyakuError, match="holds decisions that the database lacks"):
         made.export("terms", path)
-    assert "2 accepted, 2 rejected; 4 of them" in taiyaku("review", "--import", path, "--db", made.path).stdout
+    assert (
+        "accepted 2, term pairs rejected 2; new or changed 4"
+        in taiyaku("review", "--import", path, "--db", made.path).stdout
+    )
     assert made.import_decisions(path) == 0
     assert [row["en"] for row in made.rows("terms")] == ["earthquake", "lettering", "slow shaking", "ashfall forecast"]
     assert made.export("terms", path) == 4
@@ -116,6 +119,8 @@ def test_a_sheet_as_japanese_excel_saves_it(made, tmp_path):
         ("科学/火山,Science/Lava,accept,", "line 3: there is no category 'Science/Lava'"),
         ("科学/火山,Science,accept,wider", "line 3: the relation is 'wider'"),
         ("https://ash.example/ja,https://no.example/,accept,", "line 3: there is no document"),
+        ("火山 > 溶岩,Science > Volcanoes,accept,", "line 3: there is no category '火山 > 溶岩'"),
+        ("火山,Volcanoes,accept,", "line 3: 火山 and Volcanoes may be a term pair or a category link"),
         ("quake,地震,accept,", "swapped"),
         ("地震,,accept,", "needs both"),
     ],
@@ -125,6 +130,13 @@ def test_a_bad_row_stops_the_whole_import(made, tmp_path, row, cause):
     with pytest.raises(TaiyakuError, match=cause):
         made.import_decisions(tmp_path / "sheet.csv")
     assert stored(made) == []
+
+
+def test_a_row_without_a_kind_is_told_by_its_content(made, tmp_path):
+    rows = "科学>火山,Volcanoes,ok\n火山,volcano,ok\n入/出力,I/O,ok\nhttps://ash.example/ja,https://ash.example/en,ok\n"
+    (tmp_path / "sheet.csv").write_text(f"ja,en,decision\n{rows}", encoding="utf-8")
+    made.import_decisions(tmp_path / "sheet.csv")
+    assert [row[0] for row in stored(made)] == ["category", "document", "term", "term"]
 
 
 def test_decisions_move_to_another_database(made, template, tmp_path):

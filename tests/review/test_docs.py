@@ -21,8 +21,9 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def folder(tmp_path, sample):
-    """As the project's folder."""
+def folder(tmp_path, sample, own_db):
+    """As the project's folder. The sample has been run already, which spares each page its first run."""
+    own_db.rename(tmp_path / "taiyaku.db")
     (tmp_path / "taiyaku").mkdir()
     (tmp_path / "taiyaku/sample").symlink_to(sample)
     return tmp_path
@@ -57,8 +58,7 @@ def test_walk_through(folder, page, handed_over, content):
 
 
 @pytest.mark.parametrize("page", ["lookup.md", "exports.md", "review.md"])
-def test_commands(folder, own_db, page):
-    own_db.rename(folder / "taiyaku.db")
+def test_commands(folder, page):
     follow(page, folder)
 
 

@@ -31,7 +31,7 @@ def names(server, **parameters):
     return [item["name"] for item in get(server, "items", **parameters)["items"]]
 
 
-def test_uncertain_and_frequent_terms_come_first(server):
+def test_likely_and_frequent_terms_come_first(server):
     assert names(server, kind="term", show="doubtful") == ["長周期地震動", "定跡書", "寄席文字"]
 
 
