@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from taiyaku.cli.crawl_options import crawl_options
 from taiyaku.cli.options import EXISTING_FILE, db_option, seed_option
-from taiyaku.pipeline.settings import SENSE_METHODS, Settings
+from taiyaku.pipeline.settings import EVIDENCE, SENSE_METHODS, Settings
 from taiyaku.progress import log
 
 if TYPE_CHECKING:
@@ -43,7 +43,13 @@ _OPTIONS = {
     "encoder": click.option(
         "--encoder", metavar="MODEL", help="A multilingual sentence encoder (hub name or folder) to add as evidence."
     ),
-    "without": click.option("--without", metavar="EVIDENCE", multiple=True, help="Switch off one kind of evidence."),
+    "without": click.option(
+        "--without",
+        type=click.Choice(EVIDENCE),
+        metavar="EVIDENCE",
+        multiple=True,
+        help=f"Switch off one of: {', '.join(EVIDENCE)}.",
+    ),
     "prune": click.option("--prune", is_flag=True, help="Prune as for a large directory, whatever the size."),
     "rounds": click.option(
         "--rounds",

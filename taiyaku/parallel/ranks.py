@@ -34,7 +34,7 @@ def connect(expected: int) -> Any:
         from mpi4py import MPI
         from mpi4py.util import pkl5
     except (ImportError, RuntimeError):
-        sys.exit("Error: no MPI library was found; load your cluster's, or run: pip install 'taiyaku[mpi]'")
+        sys.exit("Error: no MPI library was found; load your cluster's, or pip install '.[mpi]' in taiyaku's folder")
     world = pkl5.Intracomm(MPI.COMM_WORLD)
     if expected and world.size != expected:
         sys.exit(f"Error: {expected} ranks were started, but this mpiexec does not belong to {MPI.get_vendor()[0]}")

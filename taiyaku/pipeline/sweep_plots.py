@@ -11,7 +11,7 @@ try:
     import matplotlib
     from matplotlib.figure import Figure
 except ImportError:
-    raise TaiyakuError("plots need matplotlib: pip install 'taiyaku[plots]'") from None
+    raise TaiyakuError("plots need matplotlib: pip install '.[plots]' in taiyaku's folder") from None
 
 FIGURES = {"sense_f1": "F1 over senses", "soft_f1": "Soft F1"}
 AXES = {"keep": "share of pairs kept", "gamma": "γ", "labelled": "share of words labelled"}
