@@ -1,6 +1,7 @@
 """Kana in Latin letters."""
 
 import re
+from functools import lru_cache
 
 from taiyaku.lexicon.spelling import hiragana
 
@@ -56,6 +57,7 @@ def romaji_key(latin: str) -> str:
 _DOUBLED = re.compile(r"[tc](?=ch)|([kstpgdbfh])(?=\1)")
 
 
+@lru_cache(maxsize=1 << 17)
 def fold(latin: str) -> str:
     """A `romaji_key` in which doubled consonants do not count either: Etchu and Ecchuu agree."""
     return _DOUBLED.sub("", romaji_key(latin))

@@ -6,15 +6,26 @@ from sklearn.preprocessing import normalize
 
 from taiyaku.clustering.search import as_matrix, nearest
 from taiyaku.clustering.vectors import grouping, scale_columns, scale_rows, strongest
-from taiyaku.lexicon.terms.arrays import Ragged, offsets, only_rows, owners, row_sums, table
+from taiyaku.lexicon.terms.arrays import (
+    HASH_BASE,
+    Ragged,
+    code_points,
+    offsets,
+    only_rows,
+    owners,
+    row_sums,
+    table,
+    text_hashes,
+)
 from taiyaku.lexicon.terms.english import EnglishTerms, root
 from taiyaku.lexicon.terms.japanese import KANJI, JapaneseTerms
 from taiyaku.lexicon.terms.knowledge import MEANING_LENGTH, Knowledge
-from taiyaku.lexicon.terms.occurrences import Occurrences
+from taiyaku.lexicon.terms.occurrences import Occurrences, span_hashes, stretches
 
 LEAST_FREQUENCY = 3
 MAX_OCCURRENCES = 200
 CONTEXT_WORDS = 80
+FIRST_KANJI, LAST_KANJI = 0x3400, 0x9FFF
 
 
 def windows(found: Occurrences, places: np.ndarray, words: Ragged, size: int, width: int) -> sparse.csr_array:
@@ -43,7 +54,7 @@ def used_alike(counts: sparse.csr_array, known: np.ndarray) -> sparse.csr_array:
     """Terms by the known words that have the most similar contexts, other than themselves."""
     use = np.asarray(counts.sum(0)).ravel() + 1
     vectors = profiles(counts, use / use.sum())
-    indices, scores = nearest(strongest(vectors, 30), only_rows(vectors, known), 11, budget=1500)
+    indices, scores = nearest(strongest(vectors, 16), only_rows(vectors, known), 8, budget=600)
     indices[indices == np.arange(len(indices))[:, None]] = -1
     return as_matrix(indices, scores, len(known))
 
@@ -62,6 +73,13 @@ class KanjiMeanings:
         self._meanings = entries @ grouping(roots, len(en.roots)).T, entries @ grouping(words, len(en.words)).T
         # Spellings of one word have the same glosses.
         self._word = np.unique(entries.sign() @ np.sqrt(np.arange(2.0, len(vocabulary) + 2)), return_inverse=True)[1]
+        starts, codes = code_points(self._entries)
+        self._piece_entry = owners(starts)
+        everywhere = np.ones(len(codes), bool)
+        first, end = stretches(everywhere, everywhere, np.diff(self._piece_entry, prepend=-1) == 0, MEANING_LENGTH + 2)
+        self._piece_entry = self._piece_entry[first]
+        characters = codes.astype(np.uint64), np.full(len(codes), HASH_BASE)
+        self._piece_hashes = span_hashes(np.arange(len(codes), dtype=np.int32), first, end, *characters)
         self._entry_kanji = _kanji(self._entries)
         self.term_kanji = _kanji(ja.keys)
 
@@ -71,15 +89,8 @@ class KanjiMeanings:
         Entries that hold a hidden word are left out, in all their spellings.
         """
         hidden = {word for word in hidden if KANJI.search(word)}
-        sizes = sorted(set(map(len, hidden)))
-        holding = [
-            entry
-            for entry, text in enumerate(self._entries if hidden else ())
-            if text in hidden
-            or (
-                len(text) > 2 and any(text[at : at + n] in hidden for n in sizes[:3] for at in range(len(text) - n + 1))
-            )
-        ]
+        hashes = text_hashes(sorted(hidden))[0]
+        holding = self._piece_entry[np.isin(self._piece_hashes, hashes)]
         kanji = only_rows(self._entry_kanji.power(1.5), ~np.isin(self._word, self._word[holding])).T.tocsr()
         tables = []
         for meanings in self._meanings:
@@ -91,8 +102,10 @@ class KanjiMeanings:
 
 def _kanji(words: list[str]) -> sparse.csr_array:
     """Words by kanji, each row summing to 1. Words with many kanji are left empty."""
-    found = [kanji if len(kanji := KANJI.findall(word)) <= MEANING_LENGTH + 1 else [] for word in words]
-    lengths = np.array(list(map(len, found)))
-    codes = np.array([ord(kanji) - 0x3000 for row in found for kanji in row])
-    rows = np.repeat(np.arange(len(words)), lengths.astype(int))
-    return table(rows, codes, 1 / lengths[rows], (len(words), 0x7000))
+    starts, codes = code_points(words)
+    is_kanji = (codes >= FIRST_KANJI) & (codes <= LAST_KANJI)
+    rows = owners(starts)[is_kanji]
+    lengths = np.bincount(rows)[rows]
+    few = lengths <= MEANING_LENGTH + 1
+    shape = (len(words), LAST_KANJI - FIRST_KANJI + 1)
+    return table(rows[few], codes[is_kanji][few] - FIRST_KANJI, 1 / lengths[few], shape)

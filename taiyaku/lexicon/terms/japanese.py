@@ -6,8 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from taiyaku.lexicon.corpus import Pos
+from taiyaku.lexicon.frames.clause import CASES
+from taiyaku.lexicon.frames.japanese import case_frames
 from taiyaku.lexicon.spelling import is_japanese, japanese_key
-from taiyaku.lexicon.terms.arrays import group_max, text_hashes
+from taiyaku.lexicon.terms.arrays import code_points, group_max, owners, text_hashes
 from taiyaku.lexicon.terms.occurrences import Occurrences, Texts, span_hashes, stretches
 
 KINDS = ("noun", "name", "verb", "adjective", "collocation")
@@ -123,8 +125,10 @@ class JapaneseTerms:
 
         # 応仁の乱: two whole runs and の. 写真を撮る: a whole run, a case particle and its verb.
         genitive = texts.where("の", "ノ") & texts.before(nominal) & texts.after(nominal)
-        verb = (pos == Pos.VERB) & texts.before((pos == Pos.CASE_PARTICLE) & texts.where("を", "に", "が"))
-        verb &= texts.before(texts.before(nominal))
+        frames = case_frames(texts.corpus)
+        verb = np.zeros(len(pos), bool)
+        verb[frames.verb[(frames.verb == frames.noun_end + 1) & (frames.case <= CASES.index("に"))]] = True
+        verb &= (pos == Pos.VERB) & texts.before(texts.before(nominal))
         through = joined | genitive | texts.before(genitive) | verb | texts.after(verb)
         start, end = stretches(opens & nominal, closes | verb, through, MAX_TOKENS)
         particles = np.append(0, np.cumsum(genitive | verb))
@@ -147,15 +151,17 @@ class JapaneseTerms:
         left = np.where(texts.corpus.spaced, -1, texts.before(neighbour, -1))[first]
         right = texts.after(np.where(texts.corpus.spaced, -1, neighbour), -1)[last]
         counted = texts.before(pos == Pos.NUMBER)[first]
-        length = np.array(list(map(len, self.keys)), np.int32)
+        starts, codes = code_points(self.keys)
+        length, owner = np.diff(starts), owners(starts)
         title = texts.is_title[found.sentence] & texts.opens[first] & ~texts.after(~texts.where("("))[last]
         return {
             "ja_frequency": found.frequency,
             "ja_length": length,
             "ja_tokens": self.end - self.start,
             "ja_kind": self.kind,
-            "ja_kanji": np.array([len(KANJI.findall(key)) for key in self.keys]) / length.clip(1),
-            "ja_katakana": np.array([len(_KATAKANA.findall(key)) for key in self.keys]) / length.clip(1),
+            "ja_kanji": np.bincount(owner, codes >= ord("㐀"), len(length)) / length.clip(1),
+            "ja_katakana": np.bincount(owner, (codes >= ord("ァ")) & (codes <= ord("ー")), len(length))
+            / length.clip(1),
             "ja_alone": found.share((left < 0) & (right < 0) & ~self._broken & ~counted),
             "ja_nested": np.maximum(found.commonest(left)[1], found.commonest(right)[1]),
             "ja_as_verb": found.share(texts.after(pos == Pos.LIGHT_VERB)[last]),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from taiyaku.clustering.vectors import ranks
 from taiyaku.lexicon.terms import ranking
@@ -14,7 +15,7 @@ from taiyaku.lexicon.terms.arrays import group_max
 from taiyaku.lexicon.terms.evidence import KINDS, Collection, Pairs, View
 from taiyaku.lexicon.terms.glosses import LISTED
 from taiyaku.lexicon.terms.japanese import COLLOCATION, VERB
-from taiyaku.lexicon.terms.ranking import Booster, Estimate
+from taiyaku.lexicon.terms.ranking import Booster, Estimate, Network
 from taiyaku.parallel import spread
 from taiyaku.progress import track
 
@@ -35,16 +36,18 @@ class Mined(NamedTuple):
 
 class _Job(NamedTuple):
     view: View
-    model: Booster | None
+    models: list[Network]
     without: tuple[str, ...]
     finalists: int
 
 
+@threadpool_limits.wrap(limits=1, user_api="blas")  # the same sums on every machine
 def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encode: Encode | None = None) -> Mined:
     ja = collection.ja
     hidden = _choose_hidden(collection, seed)
     finalists = FINALISTS * (2 if encode else 1)
-    models, lessons, lesson_scores = [], None, np.zeros(0)
+    models: list[Network] = []
+    lessons, lesson_scores = None, np.zeros(0)
     if len(hidden) >= ranking.LEAST_WORDS:
         folds = [np.sort(hidden[fold::FOLDS]) for fold in range(FOLDS)]
         lessons = Pairs.join(
@@ -53,11 +56,11 @@ def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encod
         verdict = verdicts(collection, lessons)
         if len(np.unique(lessons.ja[verdict == LISTED])) >= ranking.LEAST_WORDS:
             used = ranking.answerable(lessons, verdict)
-            models, lesson_scores = ranking.cross_fit(lessons, verdict == LISTED, used, 2, seed, trees=100, leaves=24)
+            models, lesson_scores = ranking.cross_fit(lessons, verdict == LISTED, used, Network, seed)
 
     terms = np.flatnonzero(ja.mined)
     view = View(collection, hidden[:0], terms)
-    job = _Job(view, models[0] if models else None, without, finalists)
+    job = _Job(view, models, without, finalists)
     batches = np.array_split(terms, len(terms) // TERMS_PER_TASK + 1)
     found = list(track(spread(_finalists, job, batches, threads=True), "ranking terms", len(batches)))
     pairs, scores = Pairs.join([pairs for pairs, _ in found]), np.concatenate([scores for _, scores in found])
@@ -82,9 +85,9 @@ def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encod
     )
 
     used = ranking.answerable(lessons, verdict) | ~_dictionary_at_fault(collection, lessons)
-    models, held_out = ranking.cross_fit(lessons, verdict == LISTED, used, 3, seed, trees=70, leaves=10)
+    boosters, held_out = ranking.cross_fit(lessons, verdict == LISTED, used, Booster, seed)
     (slope, intercept), estimate = ranking.calibrate(lessons.ja[used], held_out[used], verdict[used])
-    scores = np.mean([model.score(pairs) for model in models], axis=0)
+    scores = ranking.mean_score(boosters, pairs)
     return Mined(pairs, expit(slope * scores + intercept), view.matches, estimate)
 
 
@@ -127,7 +130,7 @@ def _hidden_pairs(shared: tuple[Collection, tuple[str, ...]], hidden: np.ndarray
 
 def _finalists(job: _Job, terms: np.ndarray) -> tuple[Pairs, np.ndarray]:
     pairs = _evidence(job.view, terms, job.without, listed=True)
-    scores = job.model.score(pairs) if job.model else pairs.column("untrained").astype(float)
+    scores = ranking.mean_score(job.models, pairs) if job.models else pairs.column("untrained").astype(float)
     place = ranks(pairs.ja, scores)
     frequent = job.view.collection.ja.frequency[pairs.ja] > 2
     kept = (place == 0) | (place < job.finalists) & (scores > np.where(frequent, -6, -3))

@@ -191,26 +191,45 @@ def _cover(
 
 @njit(cache=True, nogil=True)
 def _shortlist(parts: tuple, phrases: tuple, index: Ragged, count: int) -> np.ndarray:
-    starts, words = parts[0], parts[1]
+    """A quicker form of `_cover`'s score, in which each root has only its best part."""
+    starts, words, masks, strengths, _, lengths = parts
     word_starts, term_words, word_root, frequency = phrases
     index_starts, indexed = index
-    head, chain = np.full(len(index_starts), -1, np.int64), np.empty(len(words), np.int64)
+    chosen, value = np.full(len(index_starts), -1, np.int64), np.empty(len(words), np.float32)
     best, scores = np.full((len(starts) - 1, count), -1, np.int32), np.zeros(count, np.float32)
-    scratch = np.zeros(24, np.float32)
     for term in range(len(best)):
-        _link(parts, term, word_root, head, chain)
+        first = starts[term]
+        for part in range(first, starts[term + 1]):
+            root, value[part] = word_root[words[part]], _bits(masks[part]) * (0.4 + strengths[part])
+            if chosen[root] < first or value[part] > value[chosen[root]]:
+                chosen[root] = part
         scores[:] = 0.04
-        for part in range(starts[term], starts[term + 1]):
+        for part in range(first, starts[term + 1]):
             root = word_root[words[part]]
-            if head[root] != part:
+            if chosen[root] != part:
                 continue
             for entry in range(index_starts[root], min(index_starts[root + 1], index_starts[root] + PHRASES_PER_WORD)):
-                phrase, missing = indexed[entry], 0
+                phrase = indexed[entry]
+                size = word_starts[phrase + 1] - word_starts[phrase]
+                allowed = 1 if entry < index_starts[root] + 8 else 0
+                covered = missing = 0
+                total = 0.0
                 for at in range(word_starts[phrase], word_starts[phrase + 1]):
-                    missing += head[word_root[term_words[at]]] < starts[term]
-                if missing == 0 or (missing == 1 and entry < index_starts[root] + 8):
-                    score = _cover(parts, term, phrases, phrase, head, chain, scratch)
-                    offer(best[term], scores, phrase, score * min(frequency[phrase], 50) ** 0.08)
+                    found = chosen[word_root[term_words[at]]]
+                    if found < first:
+                        missing += 1
+                        if missing > allowed:
+                            break
+                    else:
+                        fresh = 1.0 if masks[found] & ~covered else 0.6
+                        total += (
+                            fresh * (0.4 + 0.6 * strengths[found]) * (1.0 if words[found] == term_words[at] else 0.7)
+                        )
+                        covered |= masks[found]
+                if missing <= allowed:
+                    score = (_bits(covered) / lengths[term]) ** 2 * total / (size + 0.5 * missing)
+                    if 1.4 * score > scores[count - 1]:
+                        offer(best[term], scores, phrase, score * min(frequency[phrase], 50) ** 0.08)
     return best
 
 

@@ -1,11 +1,13 @@
 """Ranking candidates with a model that learns from hidden dictionary words, and calibrating its confidence."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from taiyaku.clustering.vectors import ranks
 from taiyaku.lexicon.terms.arrays import group_max
@@ -15,9 +17,15 @@ from taiyaku.lexicon.terms.glosses import LISTED, RELATED
 CONFIDENT = 0.9
 LEAST_WORDS = 100  # hidden words with a listed translation among their candidates
 # More of these never makes a pair less likely, which keeps a small training set from teaching nonsense.
-_RISING = ("parts_score", "parts_ja", "parts_en", "parts_weakest", "aligned_", "matched_dice", "matched_titles")
-_RISING += ("similar_gain", "similar_left_over", "kanji_", "context_", "brackets_", "loan_strength", "stated_")  # type: ignore[assignment]
-_RISING += ("encoder_", "untrained", "first_score", "first_share", "first_margin", "rival_margin")  # type: ignore[assignment]
+_RISING = (
+    *("parts_score", "parts_ja", "parts_en", "parts_weakest", "aligned_", "matched_dice", "matched_titles"),
+    *("similar_gain", "similar_left_over", "kanji_", "context_", "brackets_", "loan_strength", "stated_"),
+    *("encoder_", "untrained", "first_", "rival_margin"),
+)
+# Small values of these matter, so the network gets their square roots too.
+_FAINT = ("kanji_", "similar_", "texts_", "context_", "aligned_", "matched_")
+MODELS = 3
+TRAINING_STEPS = 1500
 
 
 class Estimate(NamedTuple):
@@ -39,17 +47,46 @@ def untrained_score(pairs: Pairs) -> np.ndarray:
     return -5 + 5.5 * composed + 4 * aligned + 1.5 * other + 1.5 * column("matched_titles") - 0.5 * loose
 
 
+class Network:
+    """The first model. It sees every candidate, and is ten times quicker at that than trees that rank as well."""
+
+    def __init__(self, pairs: Pairs, right: np.ndarray, seed: int) -> None:
+        self._faint = [i for i, name in enumerate(pairs.names) if name.startswith(_FAINT) and "relative" not in name]
+        inputs = self._inputs(pairs)
+        self._mean, self._scale = inputs.mean(0), 1 / (inputs.std(0) + np.float32(0.02))
+        batch = min(256, len(right) // 20 + 1)
+        epochs = int(np.clip(TRAINING_STEPS * batch / len(right), 6, 25))
+        self._model = MLPClassifier((64,), alpha=0.05, batch_size=batch, learning_rate_init=0.003, random_state=seed)
+        inputs = self._standard(inputs)
+        for epoch in range(epochs):
+            order = np.random.default_rng([seed, epoch]).permutation(len(right))
+            self._model.partial_fit(inputs[order], right[order], classes=[False, True])
+
+    def score(self, pairs: Pairs) -> np.ndarray:
+        (hidden, output), (hidden_bias, bias) = self._model.coefs_, self._model.intercepts_
+        layer = np.maximum(self._standard(self._inputs(pairs)) @ hidden + hidden_bias, 0)
+        return (layer @ output + bias).ravel().astype(float).clip(-20, 20)
+
+    def _inputs(self, pairs: Pairs) -> np.ndarray:
+        values = pairs.features
+        return np.hstack([np.copysign(np.log1p(np.abs(values)), values), np.sqrt(np.abs(values[:, self._faint]))])
+
+    def _standard(self, inputs: np.ndarray) -> np.ndarray:
+        return ((inputs - self._mean) * self._scale).clip(-6, 6)
+
+
 class Booster:
-    def __init__(self, pairs: Pairs, right: np.ndarray, seed: int, trees: int, leaves: int) -> None:
-        rising = [int(name.startswith(_RISING)) for name in pairs.names]
+    """The second model, for each term's finalists."""
+
+    def __init__(self, pairs: Pairs, right: np.ndarray, seed: int) -> None:
         self._model = HistGradientBoostingClassifier(
-            max_iter=trees,
-            learning_rate=min(0.15, 14 / trees),
-            max_leaf_nodes=leaves,
+            max_iter=70,
+            learning_rate=0.12,
+            max_leaf_nodes=12,
             l2_regularization=5,
             max_features=0.3,
             max_bins=63,
-            monotonic_cst=rising,
+            monotonic_cst=[int(name.startswith(_RISING)) for name in pairs.names],
             early_stopping=False,
             random_state=seed,
         ).fit(pairs.features, right)
@@ -58,17 +95,24 @@ class Booster:
         return self._model.decision_function(pairs.features) if len(pairs.ja) else np.zeros(0)
 
 
+Model = TypeVar("Model", Network, Booster)
+
+
 def cross_fit(
-    pairs: Pairs, right: np.ndarray, used: np.ndarray, folds: int, seed: int, trees: int, leaves: int
-) -> tuple[list[Booster], np.ndarray]:
+    pairs: Pairs, right: np.ndarray, used: np.ndarray, kind: type[Model], seed: int
+) -> tuple[list[Model], np.ndarray]:
     """One model for each fold of the terms, trained on the `used` rows of the others, and each row's held-out score."""
-    fold = np.unique(pairs.ja, return_inverse=True)[1] % folds
+    fold = np.unique(pairs.ja, return_inverse=True)[1] % MODELS
     models, scores = [], np.zeros(len(right))
-    for number in range(folds):
+    for number in range(MODELS):
         training = used & (fold != number)
-        models.append(Booster(pairs.take(training), right[training], seed + number, trees, leaves))
+        models.append(kind(pairs.take(training), right[training], seed + number))
         scores[fold == number] = models[-1].score(pairs.take(fold == number))
     return models, scores
+
+
+def mean_score(models: Sequence[Network | Booster], pairs: Pairs) -> np.ndarray:
+    return np.mean([model.score(pairs) for model in models], axis=0)
 
 
 def standing(pairs: Pairs, scores: np.ndarray, phrases: int) -> dict[str, np.ndarray]:
@@ -85,12 +129,6 @@ def standing(pairs: Pairs, scores: np.ndarray, phrases: int) -> dict[str, np.nda
         "rival_best": rival,
         "rival_margin": np.log((probability * share + 1e-3) / (rival + 1e-3)),
     }
-
-
-def exclusive(term: np.ndarray, probability: np.ndarray) -> np.ndarray:
-    """Log odds, lowered where a term's candidates claim much more than one right answer between them."""
-    total = np.bincount(term, probability)[term]
-    return logit((probability / np.maximum(total, 1) ** 0.25).clip(1e-6, 1 - 1e-6))
 
 
 def calibrate(term: np.ndarray, scores: np.ndarray, verdict: np.ndarray) -> tuple[tuple[float, float], Estimate]:

@@ -14,8 +14,8 @@ from taiyaku.lexicon.terms.transliteration import Rules
 
 _LETTERS = re.compile("[a-z]{2,30}")
 LONGEST_PIECE = 10
-# A path is dropped when its log probability falls under -(SLACK + COST_PER_CHARACTER * characters).
-SLACK, COST_PER_CHARACTER = 5.5, 2.6
+# A path is dropped when its log probability falls under -(SLACK + the cost of a character × characters).
+SLACK, KANJI_COST, KANA_COST = 5.0, 2.4, 1.2
 MAX_STEPS = 3000
 GENITIVE_COST = 2.0  # of the unwritten "no" in 正四位上, Shoshii-no-jo
 
@@ -48,7 +48,7 @@ class Sounds:
             options.append(
                 [*((text, p, True) for text, p in inner.get(piece, ()) if text not in general), *general.values()]
             )
-        flat = [rule for choices in options for rule in choices]
+        flat = [rule for choices in options for rule in sorted(choices, key=lambda rule: -rule[1])]
         self.rules = (
             hashes[order],
             offsets(list(map(len, options))),
@@ -117,7 +117,7 @@ def _search(keys: Ragged, trie: tuple, rules: tuple, romaji: bool, found: np.nda
     hashes, rule_starts, costs, inner, letter_starts, letters = rules
     pieces = np.empty((64, LONGEST_PIECE), np.int32)
     stack, stack_cost = np.empty((MAX_STEPS + 2, 2), np.int32), np.empty(MAX_STEPS + 2, np.float32)
-    size = 0
+    size, allowance = 0, KANJI_COST if romaji else KANA_COST
     for key in range(len(key_starts) - 1):
         length = min(key_starts[key + 1] - key_starts[key], 64)
         find_pieces(codes[key_starts[key] : key_starts[key] + length], hashes, pieces)
@@ -127,7 +127,9 @@ def _search(keys: Ragged, trie: tuple, rules: tuple, romaji: bool, found: np.nda
             while depth:
                 depth -= 1
                 at, node, cost = stack[depth, 0], stack[depth, 1], stack_cost[depth]
-                if romaji or at - first > 1:
+                if (romaji or at - first > 1) and cost < (1.0 if at - first < length else 2.0) * allowance * (
+                    at - first
+                ) + 1:
                     for leaf in range(word_starts[node], word_starts[node + 1]):
                         if size < len(strength):
                             found[size, 0], found[size, 1], found[size, 2], found[size, 3] = key, words[leaf], first, at
@@ -145,8 +147,8 @@ def _search(keys: Ragged, trie: tuple, rules: tuple, romaji: bool, found: np.nda
                         if piece < 0:
                             continue
                         for rule in range(rule_starts[piece], rule_starts[piece + 1]):
-                            if cost + costs[rule] > SLACK + COST_PER_CHARACTER * (end - first):
-                                continue
+                            if cost + costs[rule] > SLACK + allowance * (end - first):
+                                break
                             if inner[rule] and span + 1 == length:
                                 continue
                             reached = node
