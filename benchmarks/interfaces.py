@@ -82,7 +82,8 @@ def scan(path: Path, part: str) -> tuple[str, Callable[[], None] | None]:
 
 def commands(path: Path, asked: Probes, stages: bool) -> Iterator[Case]:
     ja, en = asked.pairs[len(asked.pairs) // 2]
-    yield Case("--help", taiyaku(path, "--help"), "import click", partial(call, sys.executable, "-c", "import click"))
+    python = partial(partial, call, sys.executable)
+    yield Case("--help", python("-m", "taiyaku", "--help"), "import click", python("-c", "import click"))
     yield Case("status", taiyaku(path, "status"))
     if set(Database(path).status().values()) == {"current"}:
         yield Case("run, nothing to do", taiyaku(path, "run"))
@@ -90,7 +91,7 @@ def commands(path: Path, asked: Probes, stages: bool) -> Iterator[Case]:
         ("Japanese", ja),
         ("English", en),
         ("two characters", ja[1:3]),
-        ("English substring", en[2:7]),
+        ("English substring", en[2:7].lstrip("-")),
         ("common substring", "in"),
         ("misspelt", f"{en[:4]}qx{en[5:]}"),
         ("category", asked.category),
@@ -223,7 +224,7 @@ def main() -> None:
                 for case in (each for each in cases if args.only in each.name):
                     ours = seconds(case.ours, 1 if args.quick else 3)
                     theirs = seconds(case.peer, 3) if case.peer and not args.quick else None
-                    peer = f"{case.peer_name} | {theirs:.3f} | {theirs / ours:.1f}" if theirs else "| |"
+                    peer = f"{case.peer_name} | {theirs:.3f} | {theirs / ours:.2f}" if theirs else "| |"
                     print(f"| {case.name} | {ours:.3f} | {peer} |", flush=True)
 
 
