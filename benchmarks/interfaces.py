@@ -45,6 +45,7 @@ class Probes(NamedTuple):
     """Things to ask about, taken from the database."""
 
     pairs: list[tuple[str, str]]
+    word: str
     category: str
     top_category: str
     english_category_id: int
@@ -57,7 +58,8 @@ def probes(path: Path) -> Probes:
         ).fetchall()
         category, english = db.execute("SELECT ja, en_category_id FROM links ORDER BY length(en) DESC").fetchone()
         (top,) = db.execute("SELECT path FROM categories WHERE lang = 'ja' AND parent_id IS NULL").fetchone()
-    return Probes(pairs, category, top, english)
+        (word,) = db.execute("SELECT text FROM words WHERE lang = 'ja' ORDER BY frequency DESC").fetchone()
+    return Probes(pairs, word, category, top, english)
 
 
 def call(*command: object, given: str = "") -> None:
@@ -100,7 +102,7 @@ def commands(path: Path, asked: Probes, stages: bool) -> Iterator[Case]:
     yield Case("lookup in a category", taiyaku(path, "lookup", ja, "--category", asked.top_category))
     listed = "\n".join(pair[0] for pair in asked.pairs)
     yield Case(f"lookup --exact, {len(asked.pairs)} words", taiyaku(path, "lookup", "--exact", given=listed))
-    yield Case("explain", taiyaku(path, "explain", asked.category))
+    yield Case("explain", taiyaku(path, "explain", asked.word))
     for stage in ("translate", "align", "extract") if stages else ():
         yield Case(stage, taiyaku(path, stage))
 
