@@ -56,6 +56,13 @@ class Shape:
         return depths
 
     @cached_property
+    def subtree_sizes(self) -> np.ndarray:
+        sizes = np.ones(len(self), np.int64)
+        for level in self.levels[:0:-1]:
+            np.add.at(sizes, self.parent[level], sizes[level])
+        return sizes
+
+    @cached_property
     def _by_parent(self) -> sparse.csr_array:
         return grouping(self.parent, len(self))
 

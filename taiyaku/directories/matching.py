@@ -20,6 +20,7 @@ LEAST_RATE = 0.003  # rare steps are not all proposed, so they are undercounted
 # How freely an English category takes a second Japanese one, as when one tree splits what the other joins.
 SHARING = 0.01
 
+PAIRS_PER_BLOCK = 100_000
 ROUNDS = 7
 SWEEPS, LAST_SWEEPS = 3, 8
 FIRST_STATES = 3
@@ -78,7 +79,11 @@ class Matcher:
         return self._conclude(fit)
 
     def _measure(self, keys: np.ndarray) -> np.ndarray:
-        return self.evidence.measure(*self.grid.pairs(keys))
+        measures = np.empty((len(keys), len(MEASURES)), np.float32)
+        for start in range(0, len(keys), PAIRS_PER_BLOCK):
+            block = slice(start, start + PAIRS_PER_BLOCK)
+            measures[block] = self.evidence.measure(*self.grid.pairs(keys[block]))
+        return measures
 
     def _score(self, measures: np.ndarray) -> np.ndarray:
         return np.clip(measures @ self.weights.astype(np.float32), -30, 30).astype(np.float64)
@@ -90,8 +95,9 @@ class Matcher:
         parents = distinct(self.grid.parents(keys))
         shares = odds / (1 + np.bincount(nodes, odds)[nodes])
         votes = np.bincount(np.searchsorted(parents, self.grid.parents(keys)), shares)
-        best_parents = parents[ranks(self.grid.pairs(parents)[0], votes) < FIRST_STATES]
-        return distinct(keys[ranks(nodes, odds) < FIRST_STATES], best_parents, self.grid.parents(self.hinted))
+        own, voted = ranks(nodes, odds) < FIRST_STATES, ranks(self.grid.pairs(parents)[0], votes) < FIRST_STATES
+        found = self.grid.affordable(np.append(keys[own], parents[voted]), np.append(shares[own], votes[voted]))
+        return distinct(found, self.grid.parents(self.hinted))
 
     def _grow(self, fit: Fit, learning: bool, number: int) -> np.ndarray:
         """The next states: the plausible ones, the best steps from the likely ones, and their parents."""
@@ -117,8 +123,14 @@ class Matcher:
             np.maximum.at(bar, owners, promise)
             worthy = promise > bar[owners] + np.log(UNLIKELY)
             proposed, owners, promise = proposed[worthy], owners[worthy], promise[worthy]
-        best = proposed[ranks(owners, promise) < PROPOSALS_KEPT + self.room]
-        return distinct(fit.keys[(total > UNLIKELY) | (rank < self.room)], best, self.grid.parents(fit.keys[fresh]))
+        best = ranks(owners, promise) < PROPOSALS_KEPT + self.room
+        odds = np.exp(promise[best])
+        # A state that was only stayed at comes back from the parent.
+        kept = (moved > UNLIKELY) | (rank < self.room)
+        return self.grid.affordable(
+            np.concatenate([fit.keys[kept], proposed[best], self.grid.parents(fit.keys[fresh])]),
+            np.concatenate([moved[kept], odds / (1 + odds), moved[fresh] * LIKELY]),
+        )
 
     def _infer(self, keys: np.ndarray, last: Fit | None, sweeps: int) -> Fit:
         """Passes over the tree alternate with competition for the English categories, and update the rates."""

@@ -32,7 +32,7 @@ class Names:
         self._translate(self.dictionary)
 
     def _translate(self, lexicon: sparse.csr_array) -> None:
-        self.translated = View((self.words.ja @ lexicon).minimum(1), (self.words.en @ lexicon.T).minimum(1))
+        self.translated = View(_present(self.words.ja @ lexicon), _present(self.words.en @ lexicon.T))
 
     def coverage(self, ja: np.ndarray, en: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The weighted share of the Japanese name, and of the English one, that has a translation in the other."""
@@ -60,7 +60,7 @@ class Names:
         One link's worth is taken off each count, so that no link is evidence for itself.
         """
         words = View(self.words.ja[ja], self.words.en[en])
-        explained = View((words.en @ self.dictionary.T).minimum(1), (words.ja @ self.dictionary).minimum(1))
+        explained = View(_present(words.en @ self.dictionary.T), _present(words.ja @ self.dictionary))
         left = [
             scale_rows(own - own.multiply(known), np.sqrt(probability))
             for own, known in zip(words, explained, strict=True)
@@ -71,6 +71,12 @@ class Names:
         association = scale_columns(scale_rows(together, spread[0]), spread[1])
         association.data[association.data < LEAST_ASSOCIATION] = 0
         self._translate(self.dictionary.maximum(association.sqrt()))
+
+
+def _present(counts: sparse.csr_array) -> sparse.csr_array:
+    """Caps `counts` at 1 in place; `minimum` would sort every row first."""
+    np.minimum(counts.data, 1, out=counts.data)
+    return counts
 
 
 def _relative(glosses: sparse.csr_array) -> sparse.csr_array:

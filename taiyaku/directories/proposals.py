@@ -10,7 +10,8 @@ from taiyaku.directories.beliefs import CHILD, GRANDCHILD, SIBLING, Lattice, Sha
 # For one category and kind of step. Past this a sample stands in, and the search has to find the right one.
 MOST_PROPOSALS = 400
 # In all, for one kind of step. It only binds when families of thousands meet.
-MOST_PAIRS = 2_000_000
+MOST_PAIRS = 1_000_000
+MEAN_STATES, EXTRA_STATES = 30, 100_000
 RARE_STEP = 0.01
 
 
@@ -31,6 +32,14 @@ class Grid:
         """The pair of parents of each pair; a root is its own parent."""
         ja, en = self.pairs(keys)
         return self.keys(np.maximum(self.ja.parent[ja], 0), np.maximum(self.en.parent[en], 0))
+
+    def affordable(self, keys: np.ndarray, worth: np.ndarray) -> np.ndarray:
+        """The worthiest keys that keep the lattice in bounds, though each is handed down to all descendants."""
+        keys = keys[np.argsort(-worth, kind="stable")]
+        keys = keys[keys >= len(self.en)]  # the root's state is fixed
+        keys = keys[np.sort(np.unique(keys, return_index=True)[1])]
+        cost = np.cumsum(self.ja.subtree_sizes[self.pairs(keys)[0]])
+        return keys[cost <= MEAN_STATES * len(self.ja) + EXTRA_STATES]
 
     def lattice(self, keys: np.ndarray) -> Lattice:
         """A category may always stay at any state of its parent, so every state is handed down."""

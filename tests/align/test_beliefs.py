@@ -73,8 +73,15 @@ def test_every_state_is_handed_down():
     assert lattice.states[lattice.nodes == 3].tolist() == [0, 1, 2]
 
 
+def test_the_lattice_stays_in_bounds():
+    grid = Grid(Shape(np.array([-1, 0] + [1] * 5000)), Shape(np.array([-1] + [0] * 500)))
+    keys = grid.keys(np.ones(500, int), np.arange(1, 501))
+    kept = grid.affordable(np.tile(keys, 2), np.tile(np.arange(500.0), 2))
+    assert kept.tolist() == keys[:-51:-1].tolist()
+
+
 def test_two_huge_families_are_sampled():
     flat = Shape(np.array([-1] + [0] * 20_000))
     keys, priors = Grid(flat, flat).steps(np.array([0]), np.ones(1), np.eye(len(STEPS))[1])
-    assert len(keys) <= 2_000_000
+    assert len(keys) <= 1_000_000
     assert priors.sum() == pytest.approx(20_000)
