@@ -78,28 +78,33 @@ def _crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions
     state = plan.digest(runs.collection_state(db))
     fingerprint = last.fingerprint if last and last.basis == state else plan.digest(last and last.fingerprint, state)
     settings = {"sources": list(sources), "files": files}
+    record = runs.Run("crawl", settings, fingerprint, state, round(time.perf_counter() - started, 2), summary)
     with transaction(db):
-        _record(db, runs.Run("crawl", settings, fingerprint, state, time.perf_counter() - started, summary))
+        runs.record(db, record)
+    _report(record)
     return True
 
 
 def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings) -> None:
     started = time.perf_counter()
     stage = importlib.import_module(f"taiyaku.pipeline.{step.stage}")
-    if step.stage == "translate" and step.round > 1:
-        outcome = stage.compute(db, settings, confident_new_pairs(db, FED_BACK_CONFIDENCE))
-    else:
-        outcome = stage.compute(db, settings)
+    from threadpoolctl import threadpool_limits
+
+    mined = [confident_new_pairs(db, FED_BACK_CONFIDENCE)] if step.stage == "translate" and step.round > 1 else []
+    # BLAS sums in another order on more threads, and a result must not depend on the cores.
+    with threadpool_limits(1, user_api="blas"):
+        outcome = stage.compute(db, settings, *mined)
     stored = plan.stored_form(settings, step.stage) | {"round": step.round}
     with transaction(db):
         outcome.save(db)
-        seconds = time.perf_counter() - started
-        _record(db, runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, outcome.summary))
-    for note in outcome.notes:
-        log.info("  %s", note)
+        seconds = round(time.perf_counter() - started, 2)
+        record = runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, outcome.summary)
+        runs.record(db, record)
+    _report(record, outcome.notes)
 
 
-def _record(db: sqlite3.Connection, run: runs.Run) -> None:
-    runs.record(db, run._replace(seconds=round(run.seconds, 2)))
+def _report(run: runs.Run, notes: Sequence[str] = ()) -> None:
     later_round = f", round {run.settings['round']}" if run.settings.get("round", 1) > 1 else ""
     log.info("%s%s (%.1f s): %s", run.stage, later_round, run.seconds, run.describe())
+    for note in notes:
+        log.info("  %s", note)
