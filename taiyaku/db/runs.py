@@ -33,8 +33,9 @@ def read(db: sqlite3.Connection) -> dict[str, Run]:
 
 def record(db: sqlite3.Connection, run: Run) -> None:
     db.execute(
-        """INSERT OR REPLACE INTO runs (stage, version, settings, fingerprint, basis, finished_at, seconds, summary)
-        VALUES (:stage, :version, :settings, :fingerprint, :basis, strftime('%Y-%m-%dT%H:%M:%SZ'), :seconds, :summary)""",
+        """INSERT OR REPLACE INTO runs (stage, version, settings, fingerprint, basis, seconds, summary, finished_at)
+        VALUES (:stage, :version, :settings, :fingerprint, :basis, :seconds, :summary,
+                strftime('%Y-%m-%dT%H:%M:%SZ'))""",
         run._asdict() | {name: json.dumps(getattr(run, name), default=str) for name in ("settings", "summary")},
     )
 

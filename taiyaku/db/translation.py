@@ -20,7 +20,8 @@ def find_word(db: sqlite3.Connection, lang: str, key: str, form: str) -> tuple[i
     """Id, text and key of the word with this key or, failing that, this inflected form."""
     return db.execute(
         """SELECT id, text, key FROM words
-        WHERE lang = :lang AND id IN (SELECT id FROM words WHERE key = :key UNION SELECT word_id FROM word_forms WHERE form = :form)
+        WHERE id IN (SELECT id FROM words WHERE key = :key UNION SELECT word_id FROM word_forms WHERE form = :form)
+        AND lang = :lang
         ORDER BY key <> :key, frequency DESC""",
         {"lang": lang, "key": key, "form": form},
     ).fetchone()
