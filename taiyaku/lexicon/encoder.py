@@ -57,7 +57,7 @@ def _load(model: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
     except ImportError:
-        raise TaiyakuError("--encoder needs an extra: pip install 'taiyaku[encoder]'") from None
+        raise TaiyakuError("--encoder needs an extra: run pip install '.[encoder]' in taiyaku's folder") from None
     try:
         loaded = SentenceTransformer(model)
     except (OSError, ValueError) as error:

@@ -10,7 +10,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon import encoder
 from taiyaku.lexicon.dictionary import Dictionary
 from taiyaku.lexicon.terms import ranking
-from taiyaku.lexicon.terms.evidence import View
+from taiyaku.lexicon.terms.evidence import Pairs, View
 from taiyaku.lexicon.terms.glosses import LISTED, WRONG
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.pipeline import extract
@@ -96,8 +96,10 @@ def test_confidence_is_calibrated():
     rng = np.random.default_rng(0)
     truth = rng.normal(0, 3, 20_000)
     verdict = np.where(rng.random(len(truth)) < 1 / (1 + np.exp(-truth)), LISTED, WRONG)
-    (slope, intercept), estimate = ranking.calibrate(np.arange(len(truth)), 2 * truth + 3, verdict)
-    assert (slope, intercept) == pytest.approx((0.5, -1.5), abs=0.1)
+    names = ("parts_ja", "parts_en", "ja_length", "reading_ja", "stated_ja", "aligned_forward")
+    pairs = Pairs(np.arange(len(truth)), np.arange(len(truth)), np.zeros((len(truth), len(names))), names)
+    curve, estimate = ranking.calibrate(pairs, 2 * truth + 3, verdict, np.ones(len(truth), bool))
+    assert ranking.confidence(pairs, 2 * truth + 3, curve) == pytest.approx(1 / (1 + np.exp(-truth)), abs=0.02)
     assert estimate.precision == pytest.approx((verdict == LISTED)[truth > np.log(9)].mean(), abs=0.01)
 
 
@@ -109,12 +111,12 @@ def test_category_names_alone_are_ranked_without_an_estimate(taiyaku, tmp_path):
     assert "no estimate" in messages
 
 
-def test_an_encoder_is_one_more_signal(collection):
+def test_an_encoder_is_one_more_signal(sample_db):
     def encode(texts):
         return np.array([np.eye(8)[len(text) % 8] for text in texts], np.float32)
 
-    cosines = mine(collection, 0, encode=encode).pairs.column("encoder_cosine")
-    assert set(cosines[~np.isnan(cosines)]) == {0, 1}
+    cosines = mine(gather(sample_db), 0, encode=encode).pairs.column("encoder_cosine")
+    assert set(cosines) == {0, 1}
 
 
 def test_vectors_are_cached(tmp_path, monkeypatch):
@@ -133,5 +135,5 @@ def test_vectors_are_cached(tmp_path, monkeypatch):
 
 def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(TaiyakuError, match=r"taiyaku\[encoder\]"):
+    with pytest.raises(TaiyakuError, match=r"pip install '\.\[encoder\]'"):
         encoder.encode("model", ["a"], tmp_path)

@@ -23,6 +23,20 @@ def bracket_glosses(ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_array:
     return table(rows[found], columns[found], 1, (len(ja), len(en)))
 
 
+def asides(en: EnglishTerms) -> sparse.csr_array:
+    """English terms by English terms, where one explains the other: awabi (abalone), or abalone (awabi)."""
+    texts, found = en.texts, en.found
+    opening = texts.where("(")
+    inside = texts.before(opening)[found.start] & texts.after(texts.where(")", ",", ";"))[found.end - 1]
+    before = texts.after(opening)[found.end - 1]
+    shape = (len(en), len(opening))
+    pairs = (
+        table(found.term[before], found.end[before], 1, shape)
+        @ table(found.term[inside], found.start[inside] - 1, 1, shape).T
+    )
+    return (pairs + pairs.T).tocsr()
+
+
 def _glossed(found: Occurrences, japanese: bool) -> tuple[np.ndarray, list[str]]:
     """Each term that ends at a bracket, and the text in the other script that the bracket opens with."""
     texts, corpus = found.texts, found.texts.corpus

@@ -81,7 +81,7 @@ class KanjiMeanings:
         characters = codes.astype(np.uint64), np.full(len(codes), HASH_BASE)
         self._piece_hashes = span_hashes(np.arange(len(codes), dtype=np.int32), first, end, *characters)
         self._entry_kanji = _kanji(self._entries)
-        self.term_kanji = _kanji(ja.keys)
+        self.term_kanji = _kanji(ja.in_kanji)
 
     def tables(self, hidden: set[str]) -> list[sparse.csr_array]:
         """Kanji by roots, and by words: count / sqrt(the kanji's count × the English count).

@@ -68,10 +68,15 @@ class EnglishTerms:
         return len(self._hashes)
 
     def text(self, term: int, as_verb: bool = False) -> str:
-        """The usual written form; with `as_verb`, its first word is in the dictionary form."""
+        """The usual written form, in the singular; with `as_verb`, its first word is in the dictionary form."""
         corpus, start, end = self.texts.corpus, self._start[term], self._end[term]
-        text, first = corpus.span(start, end), corpus.tokens[start]
-        return corpus.lemma[first] + text[len(corpus.surface[first]) :] if as_verb else text
+        text, first, last = corpus.span(start, end), corpus.tokens[start], corpus.tokens[end - 1]
+        if as_verb:
+            return corpus.lemma[first] + text[len(corpus.surface[first]) :]
+        head = corpus.surface[last]
+        if self._plural[last] and head.islower() and not head.endswith("ics") and " of " not in text:
+            return text.removesuffix(head) + corpus.lemma[last]
+        return text
 
     def find(self, keys: Sequence[str]) -> np.ndarray:
         """The term of each English key, or -1."""
@@ -138,7 +143,7 @@ class EnglishTerms:
             "en_free_left": found.share(~texts.before(self.content | hyphen)[first]),
             "en_free_right": found.share(~texts.after(self.content | hyphen)[last]),
             "en_cut_left": found.share((texts.before(hyphen) | texts.before(named) & named)[first]),
-            "en_cut_right": found.share((texts.after(hyphen) | texts.after(named) & named)[last]),
+            "en_cut_right": found.share((texts.after(hyphen | texts.where("no")) | texts.after(named) & named)[last]),
             "en_same_left": found.commonest(texts.before(token_word, -1)[first])[1],
             "en_same_right": found.commonest(texts.after(token_word, -1)[last])[1],
             "en_after_article": found.share(texts.before(texts.where("a", "an", "the", "of"))[first]),

@@ -11,12 +11,14 @@ from taiyaku.clustering.vectors import cells, paired_dots, scale_rows, strongest
 from taiyaku.lexicon.dictionary import Dictionary
 from taiyaku.lexicon.terms import contexts
 from taiyaku.lexicon.terms.arrays import group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
-from taiyaku.lexicon.terms.brackets import bracket_glosses
+from taiyaku.lexicon.terms.brackets import asides, bracket_glosses
 from taiyaku.lexicon.terms.cooccurrence import Cooccurrence
+from taiyaku.lexicon.terms.encoded import Encoded
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.glosses import Glosses
-from taiyaku.lexicon.terms.japanese import JapaneseTerms
+from taiyaku.lexicon.terms.japanese import NAME, JapaneseTerms
 from taiyaku.lexicon.terms.knowledge import load_knowledge
+from taiyaku.lexicon.terms.parts import FEATURES as PART_FEATURES
 from taiyaku.lexicon.terms.parts import Composer
 from taiyaku.lexicon.terms.sentences import Links, Matcher
 
@@ -31,7 +33,7 @@ KINDS = {
     "brackets": ("brackets_",),
     "competition": ("rival_",),
 }
-BY_PARTS, BY_PARTS_IF_RARE, BY_KANJI, BY_TEXTS, BY_CONTEXT = 8, 3, 8, 6, 3
+BY_PARTS, BY_PARTS_IF_RARE, BY_KANJI, BY_TEXTS, BY_CONTEXT, BY_ASIDES = 8, 3, 8, 6, 3, 4
 RELATIVE = (
     "parts_score",
     "matched_dice",
@@ -41,6 +43,7 @@ RELATIVE = (
     "kanji_mean",
     "kanji_exact",
     "texts_cosine",
+    "brackets_aside",
     "texts_similar_share",
     "context_cosine",
 )
@@ -92,6 +95,10 @@ class Collection:
             table(owners(en.word_starts), en.word_root[en.term_words], 1, (len(en), len(en.roots))), norm="l1"
         )
         self.sounded = self._sounded()
+        # What the English text says in brackets about a word's romanisation.
+        self.asides = self.sounded.sign() @ only_rows(self.phrase_roots, np.diff(en.word_starts) == 1).T @ asides(en)
+        self.asides.sum_duplicates()
+        self.encoded: Encoded | None = None
 
         self.root_use = np.bincount(matcher.en_words[1], minlength=len(en.roots)) + 1.0
         self.ja_windows = contexts.windows(ja.found, matcher.ja_places, matcher.ja_words, len(ja), 3)
@@ -155,7 +162,7 @@ class View:
         self.shares = normalize(strongest(self.lexicon, 4), norm="l1")
         self.claimed = self.shares.T @ (ja.frequency * shown * (ja.traits["ja_tokens"] == 1))
         self.claimed *= collection.size_ratio / collection.root_use
-        self.kanji, self.kanji_exact = collection.meanings.tables({ja.keys[term] for term in hidden.tolist()})
+        self.kanji, self.kanji_exact = collection.meanings.tables({ja.in_kanji[term] for term in hidden.tolist()})
         single = np.flatnonzero((np.diff(en.word_starts) == 1) & (en.frequency > 1))
         targets = scale_rows(collection.phrase_roots[single], np.minimum(en.frequency[single], 100) ** 0.25)
         self.kanji_phrases = single, strongest(self.kanji, 60) @ targets.T
@@ -190,13 +197,18 @@ class View:
         composed[ja.frequency[terms] == 1, BY_PARTS_IF_RARE:] = -1
         kanji = only_rows(collection.meanings.term_kanji[terms], ja.frequency[terms] > 1)
         single, by_kanji = self.kanji_phrases
-        meant = strongest(only_rows(kanji, ja.traits["ja_length"][terms] <= 4) @ by_kanji, BY_KANJI)
+        meant = strongest(
+            only_rows(kanji, (ja.traits["ja_length"][terms] <= 4) | ja.native[terms]) @ by_kanji, BY_KANJI
+        )
         given = (
             as_matrix(composed, np.ones(composed.shape, np.float32), len(en))
             + collection.brackets[terms]
             + self.nearby[terms]
         )
         given += table(owners(meant.indptr), single[meant.indices], 1, given.shape)
+        given += strongest(collection.asides[terms], BY_ASIDES)
+        if collection.encoded:
+            given += collection.encoded.nearest[terms]
         if listed:
             given += collection.glosses.attested[terms]
         (starts, phrase), features = self.cooccurrence.measure(terms, rows_of(given)[:2])
@@ -205,8 +217,18 @@ class View:
         features |= composer.features(parts, starts, phrase)
         features |= self._kanji(term, phrase) | self._surroundings(terms, row, phrase)
         features["brackets_count"] = cells(collection.brackets, term, phrase)
+        features["brackets_aside"] = cells(collection.asides, term, phrase)
+        if collection.encoded:
+            features |= collection.encoded.features(term, phrase)
         features["rival_claimed"] = collection.phrase_roots[phrase] @ self.claimed
         features["frequency_ratio"] = np.log(en.frequency[phrase] / ja.frequency[term] / collection.size_ratio)
+        # Sound means less for a word that is native: its romanisation is rarely what a glossary wants.
+        features["reading_native"] = features["reading_ja"] * ja.native[term]
+        for name in PART_FEATURES:
+            features[name] = features[name] * ~ja.native[term]
+        features["reading_common"] = (
+            features["reading_ja"] * (ja.kind[term] != NAME) * (ja.traits["ja_tokens"][term] == 1)
+        )
         for name in RELATIVE:
             values = features[name]
             features[f"{name}_relative"] = values / (group_max(row, values, len(terms))[row] + 1e-9)

@@ -11,14 +11,14 @@ from taiyaku.clustering.vectors import cells, ranks, strongest
 from taiyaku.lexicon.terms.arrays import Rows, group_max, offer, owners, rows_of
 from taiyaku.lexicon.terms.evidence import Collection, Pairs
 from taiyaku.lexicon.terms.glosses import LISTED, RELATED
-from taiyaku.lexicon.terms.japanese import JapaneseTerms
-from taiyaku.lexicon.terms.mining import Mined, verdicts
+from taiyaku.lexicon.terms.japanese import NAME, NOUN, JapaneseTerms
+from taiyaku.lexicon.terms.mining import LISTED_ODDS, Mined, verdicts
 from taiyaku.lexicon.terms.occurrences import Occurrences
 
 CANDIDATES, LEAST_RIVAL = 4, 0.03
 CATEGORIES, EXAMPLES = 3, 2
-LISTED_ODDS = 20  # how much likelier a pair is for being in the dictionary
 DOUBTFUL_TERM = 0.6  # the chance that a likely fragment or stock phrase is a term after all
+NEW_SENSE = 0.85  # a common word's new translation always waits for a reviewer
 BOILERPLATE_SHARE = 0.9
 
 
@@ -41,11 +41,23 @@ def conclude(collection: Collection, mined: Mined) -> Findings:
     # Where the dictionary has the word, a translation that it lacks is most often one of the model's errors.
     explained = group_max(pairs.ja, confidence * listed, len(ja))[pairs.ja]
     confidence = np.where(known & ~listed, confidence**2 * (1 - 0.5 * explained), confidence)
+    confidence *= np.where(known & ~listed & (ja.kind[pairs.ja] != NAME), NEW_SENSE, 1)
     confidence *= np.where(verdict == RELATED, DOUBTFUL_TERM, 1) * np.where(known, 1, termhood(ja)[pairs.ja])
+    confidence *= np.where(~known & _miscomposed(ja, pairs), DOUBTFUL_TERM, 1)
     rank = ranks(pairs.ja, confidence)
     kept = np.flatnonzero((rank == 0) | (rank < CANDIDATES) & (confidence >= LEAST_RIVAL))
     kept = kept[np.lexsort((rank[kept], pairs.ja[kept]))]
     return Findings(pairs.take(kept), confidence[kept], ~listed[kept])
+
+
+def _miscomposed(ja: JapaneseTerms, pairs: Pairs) -> np.ndarray:
+    """Common compounds whose English drops a part or turns the parts round (Windows shell for シェルウィンドウ), with
+    no alignment to back it. The dictionary's compounds are too idiomatic to teach the model this."""
+    column = pairs.column
+    turned = (column("parts_swaps") > 0) & (column("en_small_words") == 0) & (column("reading_en") < 0.5)
+    partial = column("parts_ja") < 0.99
+    compound = (ja.kind[pairs.ja] == NOUN) & (column("ja_tokens") > 1)
+    return compound & (turned | partial) & (column("aligned_count") < 1)
 
 
 def termhood(ja: JapaneseTerms) -> np.ndarray:
@@ -81,7 +93,7 @@ def signals(pairs: Pairs) -> dict[str, np.ndarray]:
     }
     for kind, name in (("competition", "rival_best"), ("encoder", "encoder_cosine")):
         if name in pairs.names:
-            found[kind] = np.nan_to_num(column(name))
+            found[kind] = column(name)
     return {kind: values.clip(0, 1) for kind, values in found.items()}
 
 

@@ -31,6 +31,9 @@ class Glosses:
         self.listed: dict[int, list[Gloss]] = {
             piece: glosses for piece, key in enumerate(self.pieces) if (glosses := dictionary.translations("ja", key))
         }
+        for term in np.flatnonzero(ja.native).tolist():
+            if glosses := dictionary.translations("ja", ja.in_kanji[term]):
+                self.listed[term] = glosses + self.listed.get(term, [])
         self.known = np.zeros(len(ja), bool)
         self.known[[piece for piece in self.listed if piece < len(ja)]] = True
         self.words = self._words(ja, en)
@@ -46,15 +49,25 @@ class Glosses:
         # Terms by the English terms that the dictionary lists for them.
         self.attested = table(terms[found >= 0], found[found >= 0], 1, (len(ja), len(en)))
 
-    def verdicts(self, term: int, phrases: list[str]) -> list[int]:
-        """Whether each English phrase is listed for the term, is a derivative of what is listed, or is neither."""
-        keys = [gloss.key for gloss in self.listed.get(term, ())]
+    def verdicts(self, term: int, phrases: list[str], names: bool) -> list[int]:
+        """Whether each English phrase is listed for the term, is a derivative of what is listed, or is neither.
+
+        Without `names`, a common word's use as a name does not count.
+        """
+        glosses = self.listed.get(term, [])
+        keys = [gloss.key for gloss in glosses if names or gloss.origin != "name"] or [gloss.key for gloss in glosses]
         if not keys:
             return [WRONG] * len(phrases)
         listed = {form for key in keys for form in _forms(key)}
         related = set(map(_roots, keys))
+        # A long word that English text uses in romaji is no error, though the dictionary translates it.
+        romaji = {
+            _forms(romanise(g.reading))[0]
+            for g in glosses
+            if len(self.pieces[term]) > 2 and KANJI.match(self.pieces[term])
+        }
         return [
-            RELATED * (_roots(key) in related) if listed.isdisjoint(_forms(key)) else LISTED
+            RELATED * (_roots(key) in related or _forms(key)[0] in romaji) if listed.isdisjoint(_forms(key)) else LISTED
             for key in map(english_key, phrases)
         ]
 

@@ -86,9 +86,22 @@ class JapaneseTerms:
             [COLLOCATION, VERB, ADJECTIVE],
             np.where(names[self.end] > names[self.start], NAME, NOUN),
         )
+        # A native word in kana, such as アワビ, is no loanword, and UniDic knows its kanji.
+        self.in_kanji = list(self.keys)
+        self.native = np.zeros(len(self.keys), bool)
+        for word in np.flatnonzero((self.end - self.start == 1) & (self.kind != NAME)).tolist():
+            standard = corpus.standard[tokens[self.start[word]]]
+            if (
+                KANJI.search(standard)
+                and not KANJI.search(self.keys[word])
+                and not corpus.loan[tokens[self.start[word]]]
+            ):
+                self.in_kanji[word], self.native[word] = japanese_key(standard), True
         self.traits = self._traits(pos, phrasal)
-        # A phrase with の is seldom a term unless it is a title or holds a name.
-        self.loose = phrasal[usual] & (self.kind == NOUN) & (self.traits["ja_title"] == 0)
+        # A phrase with の, or one that opens with a suffix, is seldom a term unless it is a title or holds a name.
+        self.loose = (
+            (phrasal[usual] | (pos[self.start] == Pos.SUFFIX)) & (self.kind == NOUN) & (self.traits["ja_title"] == 0)
+        )
         self.mined = self._worth_mining()
         self.stated_readings = self._stated_readings(pos)
 
@@ -160,7 +173,9 @@ class JapaneseTerms:
             "ja_tokens": self.end - self.start,
             "ja_kind": self.kind,
             "ja_kanji": np.bincount(owner, codes >= ord("㐀"), len(length)) / length.clip(1),
-            "ja_katakana": np.bincount(owner, (codes >= ord("ァ")) & (codes <= ord("ー")), len(length))
+            "ja_native": self.native,
+            "ja_katakana": ~self.native
+            * np.bincount(owner, (codes >= ord("ァ")) & (codes <= ord("ー")), len(length))
             / length.clip(1),
             "ja_alone": found.share((left < 0) & (right < 0) & ~self._broken & ~counted),
             "ja_nested": np.maximum(found.commonest(left)[1], found.commonest(right)[1]),

@@ -20,7 +20,7 @@ FEATURES = (
     *(f"{channel}_{what}" for channel in CHANNELS for what in ("ja", "en", "strength")),
     *(f"parts_{what}" for what in ("score", "ja", "en", "weakest", "exact", "overlap", "swaps", "first", "last")),
 )
-PHRASES_PER_WORD = 120
+PHRASES_PER_WORD = 70
 _KANA = [chr(code) for code in (*range(0x3041, 0x3097), *range(0x30A1, 0x30F7))]
 
 
@@ -74,7 +74,9 @@ class Composer:
         start, stop = np.rint(first * scale).astype(np.int32), np.rint(end * scale).astype(np.int32)
         kept = (stop > start) & (strength > 0.99)
         spelled = term, word, start, stop, np.minimum((end - first) / 6, 1)
-        return [self._romaji.find(keys), self._loans.find(keys), tuple(column[kept] for column in spelled)]
+        loans = self._loans.find(keys)
+        loans = tuple(column[~self.ja.native[terms[loans[0]]]] for column in loans)
+        return [self._romaji.find(keys), loans, tuple(column[kept] for column in spelled)]
 
     def parts(self, terms: np.ndarray, glossed: sparse.csr_array, learnt: sparse.csr_array) -> Parts:
         """`glossed` and `learnt` are pieces by English words. A term is never its own piece."""
@@ -206,7 +208,7 @@ def _shortlist(parts: tuple, phrases: tuple, index: Ragged, count: int) -> np.nd
         scores[:] = 0.04
         for part in range(first, starts[term + 1]):
             root = word_root[words[part]]
-            if chosen[root] != part:
+            if chosen[root] != part or value[part] < 0.13 * lengths[term] or strengths[part] < 0.05:
                 continue
             for entry in range(index_starts[root], min(index_starts[root + 1], index_starts[root] + PHRASES_PER_WORD)):
                 phrase = indexed[entry]

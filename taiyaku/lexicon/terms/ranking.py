@@ -28,6 +28,9 @@ MODELS = 3
 TRAINING_STEPS = 1500
 
 
+Curve = tuple[np.ndarray, float]  # a logistic regression's weights and intercept
+
+
 class Estimate(NamedTuple):
     """From hidden words that the models did not train on."""
 
@@ -44,15 +47,24 @@ def untrained_score(pairs: Pairs) -> np.ndarray:
     nearby = np.tanh(column("similar_left_over")) * (1 - 1 / (1 + column("similar_support")))
     other = column("matched_dice") + np.tanh(column("brackets_count")) + 2 * column("kanji_all") + nearby
     loose = column("en_cut_left") + column("en_cut_right") + column("en_inflected_last")
+    if "encoder_close" in pairs.names:
+        other += 2 * column("encoder_close")
     return -5 + 5.5 * composed + 4 * aligned + 1.5 * other + 1.5 * column("matched_titles") - 0.5 * loose
+
+
+def network_inputs(pairs: Pairs) -> Pairs:
+    faint = [i for i, name in enumerate(pairs.names) if name.startswith(_FAINT) and "relative" not in name]
+    sizes = np.abs(pairs.features)
+    return pairs._replace(
+        features=np.hstack([np.copysign(np.log(1 + sizes), pairs.features), np.sqrt(sizes[:, faint])])
+    )
 
 
 class Network:
     """The first model. It sees every candidate, and is ten times quicker at that than trees that rank as well."""
 
     def __init__(self, pairs: Pairs, right: np.ndarray, seed: int) -> None:
-        self._faint = [i for i, name in enumerate(pairs.names) if name.startswith(_FAINT) and "relative" not in name]
-        inputs = self._inputs(pairs)
+        inputs = pairs.features
         self._mean, self._scale = inputs.mean(0), 1 / (inputs.std(0) + np.float32(0.02))
         batch = min(256, len(right) // 20 + 1)
         epochs = int(np.clip(TRAINING_STEPS * batch / len(right), 6, 25))
@@ -64,12 +76,8 @@ class Network:
 
     def score(self, pairs: Pairs) -> np.ndarray:
         (hidden, output), (hidden_bias, bias) = self._model.coefs_, self._model.intercepts_
-        layer = np.maximum(self._standard(self._inputs(pairs)) @ hidden + hidden_bias, 0)
+        layer = np.maximum(self._standard(pairs.features) @ hidden + hidden_bias, 0)
         return (layer @ output + bias).ravel().astype(float).clip(-20, 20)
-
-    def _inputs(self, pairs: Pairs) -> np.ndarray:
-        values = pairs.features
-        return np.hstack([np.copysign(np.log1p(np.abs(values)), values), np.sqrt(np.abs(values[:, self._faint]))])
 
     def _standard(self, inputs: np.ndarray) -> np.ndarray:
         return ((inputs - self._mean) * self._scale).clip(-6, 6)
@@ -131,21 +139,30 @@ def standing(pairs: Pairs, scores: np.ndarray, phrases: int) -> dict[str, np.nda
     }
 
 
-def calibrate(term: np.ndarray, scores: np.ndarray, verdict: np.ndarray) -> tuple[tuple[float, float], Estimate]:
-    """Platt's slope and intercept for the hidden words' best candidates, and what they give at CONFIDENT.
+def calibrate(pairs: Pairs, scores: np.ndarray, verdict: np.ndarray, used: np.ndarray) -> tuple[Curve, Estimate]:
+    """Fit the chance that a term's best candidate is right to the `used` rows, and see what it gives at CONFIDENT.
 
-    Each half of the words is judged by the other half's curve.
+    The ranking wants the listed wording, but here a derivative or a romanisation is right too. All the words are
+    judged, each half by the other half's curve.
     """
-    best = ranks(term, scores) == 0
-    scores, right = scores[best], verdict[best] >= RELATED
+    best = ranks(pairs.ja, scores) == 0
+    inputs, right, used = _curve_inputs(pairs, scores)[best], verdict[best] >= RELATED, used[best]
     half = np.arange(len(right)) % 2 == 0
-    confidence = np.zeros(len(right))
+    sure = np.zeros(len(right), bool)
     for judged in (half, ~half):
-        slope, intercept = _platt(scores[~judged], right[~judged])
-        confidence[judged] = expit(slope * scores[judged] + intercept)
-    sure = confidence >= CONFIDENT
+        weights, intercept = _fit_curve(inputs[~judged & used], right[~judged & used])
+        sure[judged] = expit(inputs[judged] @ weights + intercept) >= CONFIDENT
     hits = int((sure & right).sum())
-    return _platt(scores, right), Estimate(len(right), hits / max(int(sure.sum()), 1), hits / len(right))
+    return _fit_curve(inputs[used], right[used]), Estimate(
+        len(right), hits / max(int(sure.sum()), 1), hits / len(right)
+    )
+
+
+def confidence(pairs: Pairs, scores: np.ndarray, curve: Curve) -> np.ndarray:
+    """A term's other candidates keep their distance in score from its best."""
+    best = np.flatnonzero(ranks(pairs.ja, scores) == 0)
+    top = best[np.searchsorted(pairs.ja[best], pairs.ja)]
+    return expit(_curve_inputs(pairs, scores)[top] @ curve[0] + curve[1] + scores - scores[top])
 
 
 def answerable(pairs: Pairs, verdict: np.ndarray) -> np.ndarray:
@@ -153,10 +170,17 @@ def answerable(pairs: Pairs, verdict: np.ndarray) -> np.ndarray:
     return np.isin(pairs.ja, pairs.ja[verdict == LISTED])
 
 
-def _platt(scores: np.ndarray, right: np.ndarray) -> tuple[float, float]:
-    # One surprise at each end keeps the fit finite when the words are all right or all wrong.
-    model = LogisticRegression(C=10).fit(np.append(scores, [-1, 1])[:, None], np.append(right, [True, False]))
-    return max(float(model.coef_[0, 0]), 0.1), float(model.intercept_[0])
+def _curve_inputs(pairs: Pairs, scores: np.ndarray) -> np.ndarray:
+    column = pairs.column
+    whole = (column("parts_ja") > 0.99) & (column("parts_en") > 0.99) & (column("ja_length") > 2)
+    sounded = np.maximum(column("reading_ja"), column("stated_ja"))
+    return np.column_stack([scores, whole, whole * sounded, column("aligned_forward")])
+
+
+def _fit_curve(inputs: np.ndarray, right: np.ndarray) -> Curve:
+    # One of each answer at the origin keeps the fit finite when the words are all right or all wrong.
+    model = LogisticRegression(C=3).fit(np.vstack([inputs, 0 * inputs[:2]]), np.append(right, [True, False]))
+    return model.coef_[0], float(model.intercept_[0])
 
 
 def _best_other(group: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
