@@ -9,7 +9,8 @@ ALIGN_EVIDENCE = (
     *("names", "texts", "names-in-texts", "classification", "urls", "encoder"),
     *("tree", "one-to-one", "learning", "title-sounds", "category-links"),
 )
-EVIDENCE = ALIGN_EVIDENCE
+TERM_EVIDENCE = ("cooccurrence", "alignment", "context", "composition", "kanji", "sound", "brackets", "competition")
+EVIDENCE = ALIGN_EVIDENCE + TERM_EVIDENCE
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon import encoder
 from taiyaku.lexicon.dictionary import Dictionary
 from taiyaku.lexicon.terms import ranking
-from taiyaku.lexicon.terms.evidence import Pairs, View
+from taiyaku.lexicon.terms.evidence import KINDS, Pairs, View
 from taiyaku.lexicon.terms.glosses import LISTED, WRONG
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.pipeline import extract
 from taiyaku.pipeline.collection import load_side
-from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.settings import TERM_EVIDENCE, Settings
 
 BEST = "SELECT ja, en FROM terms JOIN term_pairs ON term_id = terms.id WHERE rank = 1"
 PAIRS = "SELECT ja, en, confidence, signals FROM terms JOIN term_pairs ON term_id = terms.id ORDER BY ja, rank"
@@ -137,3 +137,11 @@ def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(TaiyakuError, match=r"pip install '\.\[encoder\]'"):
         encoder.encode("model", ["a"], tmp_path)
+
+
+def test_each_kind_of_evidence_can_be_switched_off(collection):
+    assert tuple(KINDS) == TERM_EVIDENCE
+    pairs = mine(collection, 0, without=("sound", "competition")).pairs
+    assert not pairs.column("loan_en").any()
+    assert not pairs.column("rival_best").any()
+    assert pairs.column("gloss_en").any()

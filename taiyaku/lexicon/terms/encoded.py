@@ -43,7 +43,8 @@ class Encoded:
         both = (left >= 0) & (right >= 0)
         cosine, local, nearness = np.zeros((3, len(term)), np.float32)
         if both.any():
-            cosine[both] = np.einsum("ij,ij->i", self._left[left[both]], self._right[right[both]])
+            for rows in np.array_split(np.flatnonzero(both), len(both) // BLOCK + 1):
+                cosine[rows] = np.einsum("ij,ij->i", self._left[left[rows]], self._right[right[rows]])
             local[both] = cosine[both] - self._hubness[right[both]] / 2
             nearness[both] = np.exp(15 * (local[both] - self._best[left[both]]))
         return {
