@@ -65,7 +65,7 @@ def read_anchors(path: Path, ja: Places, en: Places) -> tuple[list[Anchor], list
     """The links in a table with columns ja, en and maybe relation, and a note on those that cannot be placed."""
     anchors, unknown = [], []
     for line, row in read_table(path, ["ja", "en"], ["relation"], _COLUMNS):
-        relation = row["relation"].casefold().removeprefix("skos:").removesuffix("match")
+        relation = _loosen(row["relation"]).removeprefix("skos:").removesuffix("match")
         relation = {"broad": "broader", "narrow": "narrower"}.get(relation, relation)
         if relation and relation not in RELATIONS:
             raise TaiyakuError(f"{path}, line {line}: relation is {row['relation']!r}, not exact, broader or narrower")

@@ -79,7 +79,7 @@ class Evidence:
         self.votes = Contingency((forward + backward.T).tocsr())
         del own
 
-        labels = View(with_root(row_range(texts.ja, 0, len(ja.tree))), with_root(row_range(texts.en, 0, len(en.tree))))
+        labels = View(with_root(texts.ja[: len(ja.tree)]), with_root(texts.en[: len(en.tree)]))
         self.near_texts = Nearness(whole, effort.category_budget)
         self.near_english_name = Nearness(View(whole.ja, labels.en), effort.category_budget)
         self.near_japanese_name = Nearness(View(labels.ja, whole.en), effort.category_budget)

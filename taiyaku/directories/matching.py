@@ -72,10 +72,10 @@ class Matcher:
 
     def match(self) -> Matching:
         self.evidence.names.forget()
-        fit = self._infer(self._first_states(), None, SWEEPS)
+        fit = self._infer(self._first_states(), None, 0)
         for number in track(range(1, ROUNDS + 1), "linking categories", unit="rounds"):
             learning = "learning" not in self.without and (number <= LEARNING_ROUNDS or self.room >= PROPOSALS_KEPT)
-            fit = self._infer(self._grow(fit, learning, number), fit, LAST_SWEEPS if number == ROUNDS else SWEEPS)
+            fit = self._infer(self._grow(fit, learning, number), fit, number)
         return self._conclude(fit)
 
     def _measure(self, keys: np.ndarray) -> np.ndarray:
@@ -113,9 +113,9 @@ class Matcher:
         # The first round has seen only what the search found, which is no fair sample of the links.
         if learning and number > 1:
             linked = (fit.beliefs.expected > 0) & (moved > UNLIKELY)
-            others = prior * (1 - np.minimum(look_up(fit.keys, moved, proposed), 1))
-            links = self._measure(fit.keys[linked])
-            self.weights = fit_weights(links, moved[linked], measures, others, self.usual_weights)
+            links, others = self._measure(fit.keys[linked]), prior * ~np.isin(proposed, fit.keys[linked])
+            doubts = fit.beliefs.expected[linked] * (1 - np.minimum(moved[linked], 1))
+            self.weights = fit_weights(links, moved[linked], doubts, measures, others, self.usual_weights)
         promise = np.log(prior) + self._score(measures)
         owners = self.grid.pairs(proposed)[0]
         if self.room < PROPOSALS_KEPT:
@@ -132,7 +132,7 @@ class Matcher:
             np.concatenate([moved[kept], odds / (1 + odds), moved[fresh] * LIKELY]),
         )
 
-    def _infer(self, keys: np.ndarray, last: Fit | None, sweeps: int) -> Fit:
+    def _infer(self, keys: np.ndarray, last: Fit | None, number: int) -> Fit:
         """Passes over the tree alternate with competition for the English categories, and update the rates."""
         lattice = self.grid.lattice(distinct(keys, self.hinted))
         keys = self.grid.keys(lattice.nodes, lattice.states)
@@ -145,8 +145,9 @@ class Matcher:
             claims = look_up(last.keys, _claims(last.beliefs, last.vacancy), keys)
             vacancy = self._vacancy(lattice, look_up(last.keys, last.beliefs.total, keys), claims)
         beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
-        for _ in range(sweeps - 1):
-            if last:
+        for _ in range((LAST_SWEEPS if number == ROUNDS else SWEEPS) - 1):
+            # Weights that are still guesses find too few links, and the rates would follow them down.
+            if number > 2:
                 self.rates = _fit_rates(beliefs)
             if "one-to-one" not in self.without:
                 vacancy = np.sqrt(vacancy * self._vacancy(lattice, beliefs.total, _claims(beliefs, vacancy)))

@@ -11,22 +11,28 @@ SPREAD, LINKS_FOR_FULL_SPREAD = 2, 200
 
 
 def fit_weights(
-    links: np.ndarray, link_weights: np.ndarray, others: np.ndarray, other_weights: np.ndarray, usual: np.ndarray
+    links: np.ndarray,
+    link_weights: np.ndarray,
+    doubts: np.ndarray,
+    others: np.ndarray,
+    other_weights: np.ndarray,
+    usual: np.ndarray,
 ) -> np.ndarray:
     """w such that w · x is the log ratio of x's density among links to that among other pairs.
 
+    A link also counts as another pair, by its `doubts`. Unlike `others`, these close cases are never sampled.
     Logistic regression with the classes' log odds as a fixed offset, and a normal prior around `usual`. scikit-learn's
     has neither.
     """
     stride = 1 + len(others) // MOST_EXAMPLES
-    examples = np.vstack([links, others[::stride]])
+    examples = np.vstack([links, links, others[::stride]])
     used = examples.any(axis=0)
     if not used.any():
         return usual
     examples, centre = examples[:, used].astype(np.float64), usual[used]
-    weights = np.concatenate([link_weights, other_weights[::stride] * stride])
+    weights = np.concatenate([link_weights, doubts, other_weights[::stride] * stride])
     label = np.arange(len(examples)) < len(links)
-    offset = np.log((link_weights.sum() + 1) / (other_weights.sum() + 1))
+    offset = np.log((link_weights.sum() + 1) / (doubts.sum() + other_weights.sum() + 1))
     pull = (SPREAD * min(1, (link_weights.sum() + 1) / LINKS_FOR_FULL_SPREAD) * (np.abs(centre) + 0.3)) ** -2
 
     def loss(fitted: np.ndarray) -> tuple[float, np.ndarray]:

@@ -43,8 +43,8 @@ class Aligner:
         self.effort = space.PRUNED if settings.prune or large else space.THOROUGH
         self.given, self.rejected = self._given_links()
         self.known = self._known_documents()
-        self.texts = _embed_texts(sides[0], sides[1], self.effort)
-        self.evidence = Evidence(self.ja, self.en, self.texts, self.known.same, self.effort, settings.without)
+        texts = _embed_texts(sides[0], sides[1], self.effort)
+        self.evidence = Evidence(self.ja, self.en, texts, self.known.same, self.effort, settings.without)
         if settings.encoder and "encoder" not in settings.without:
             self._encode(settings.encoder)
 
@@ -63,10 +63,12 @@ class Aligner:
         weights = np.array([link.confidence for link in rows], np.float32)
         linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
         places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
+        # Made again, since keeping them while categories are linked would cost more memory than this costs time.
+        texts = _embed_texts(load_side(self.db, "ja"), load_side(self.db, "en"), self.effort)
         sounds = space.embed(View(*(title_sounds(load_side(self.db, lang).corpus) for lang in LANGUAGES)))
         if "title-sounds" in without:
             sounds = View(sounds.ja * 0, sounds.en * 0)
-        documents = [View(*map(row_range, view, map(len, trees))) for view in (self.texts, sounds)]
+        documents = [View(*map(row_range, view, map(len, trees))) for view in (texts, sounds)]
         return pair_documents(documents[0], documents[1], places, self.known, self.effort)
 
     def _encode(self, model: str) -> None:

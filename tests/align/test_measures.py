@@ -77,7 +77,9 @@ def test_weights_recover_a_known_likelihood_ratio():
     links, others = (
         np.column_stack([rng.normal(mean, 1, n), np.ones(n), np.zeros(n)]) for mean, n in [(2, 3000), (0, 70_000)]
     )
-    fitted = fit_weights(links, np.ones(len(links)), others, np.ones(len(others)), np.array([1.0, -1, 5]))
+    fitted = fit_weights(
+        links, np.ones(len(links)), np.zeros(len(links)), others, np.ones(len(others)), np.array([1.0, -1, 5])
+    )
     assert fitted == pytest.approx([2, -2, 5], abs=0.15)
 
 

@@ -176,7 +176,7 @@ def test_an_anchor_moves_the_children_too(own_db, tmp_path):
         ["Links"],
         [],
         ["JA", "EN", "Relation"],
-        ["家庭 > 飲み物", "home > gardening", "Exact"],
+        ["家庭 > 飲み物", "home > gardening", "Ｅxact"],
         ["宇宙", "Arts", ""],
     ]
     run.run_stage(own_db, "align", anchors=(write(tmp_path / "a.csv", rows, delimiter=";", encoding="cp932"),))
