@@ -68,15 +68,10 @@ class EnglishTerms:
         return len(self._hashes)
 
     def text(self, term: int, as_verb: bool = False) -> str:
-        """The usual written form, in the singular; with `as_verb`, its first word is in the dictionary form."""
+        """The usual written form; with `as_verb`, its first word is in the dictionary form."""
         corpus, start, end = self.texts.corpus, self._start[term], self._end[term]
-        text, first, last = corpus.span(start, end), corpus.tokens[start], corpus.tokens[end - 1]
-        if as_verb:
-            return corpus.lemma[first] + text[len(corpus.surface[first]) :]
-        head = corpus.surface[last]
-        if self._plural[last] and head.islower() and not head.endswith("ics") and " of " not in text:
-            return text.removesuffix(head) + corpus.lemma[last]
-        return text
+        text, first = corpus.span(start, end), corpus.tokens[start]
+        return corpus.lemma[first] + text[len(corpus.surface[first]) :] if as_verb else text
 
     def find(self, keys: Sequence[str]) -> np.ndarray:
         """The term of each English key, or -1."""

@@ -18,7 +18,7 @@ from taiyaku.lexicon.terms.occurrences import Occurrences
 CANDIDATES, LEAST_RIVAL = 4, 0.03
 CATEGORIES, EXAMPLES = 3, 2
 DOUBTFUL_TERM = 0.6  # the chance that a likely fragment or stock phrase is a term after all
-NEW_SENSE = 0.85  # a common word's new translation always waits for a reviewer
+FOR_REVIEW = 0.85  # keeps a pair out of a default export
 BOILERPLATE_SHARE = 0.9
 
 
@@ -41,10 +41,12 @@ def conclude(collection: Collection, mined: Mined) -> Findings:
     # Where the dictionary has the word, a translation that it lacks is most often one of the model's errors.
     explained = group_max(pairs.ja, confidence * listed, len(ja))[pairs.ja]
     confidence = np.where(known & ~listed, confidence**2 * (1 - 0.5 * explained), confidence)
-    confidence *= np.where(known & ~listed & (ja.kind[pairs.ja] != NAME), NEW_SENSE, 1)
+    confidence *= np.where(known & ~listed & (ja.kind[pairs.ja] != NAME), FOR_REVIEW, 1)
     confidence *= np.where(verdict == RELATED, DOUBTFUL_TERM, 1) * np.where(known, 1, termhood(ja)[pairs.ja])
     confidence *= np.where(~known & _miscomposed(ja, pairs), DOUBTFUL_TERM, 1)
     rank = ranks(pairs.ja, confidence)
+    unfounded = pairs.ja[(rank == 0) & ~known & _unfounded(pairs)]
+    confidence *= np.where(np.isin(pairs.ja, unfounded), FOR_REVIEW, 1)
     kept = np.flatnonzero((rank == 0) | (rank < CANDIDATES) & (confidence >= LEAST_RIVAL))
     kept = kept[np.lexsort((rank[kept], pairs.ja[kept]))]
     return Findings(pairs.take(kept), confidence[kept], ~listed[kept])
@@ -58,6 +60,17 @@ def _miscomposed(ja: JapaneseTerms, pairs: Pairs) -> np.ndarray:
     partial = column("parts_ja") < 0.99
     compound = (ja.kind[pairs.ja] == NOUN) & (column("ja_tokens") > 1)
     return compound & (turned | partial) & (column("aligned_count") < 1)
+
+
+def _unfounded(pairs: Pairs) -> np.ndarray:
+    """Compounds and loanwords that neither glosses nor a clear sound account for in full, and that paired texts do
+    not back. Sentences that are merely alike align too well: SKKエンジン with table engine."""
+    column = pairs.column
+    covered = np.minimum(*(column(f"gloss_{side}") + column(f"loan_{side}") for side in ("ja", "en")))
+    weak = (covered < 0.99) | (column("parts_weakest") < 0.15) | (column("parts_swaps") > column("en_small_words"))
+    romanised = np.maximum(column("reading_en"), column("stated_en")) > 0.3
+    backed = column("texts_paired") * column("en_frequency") >= 0.7
+    return ((column("ja_tokens") > 1) | (column("ja_katakana") > 0)) & weak & ~romanised & ~backed
 
 
 def termhood(ja: JapaneseTerms) -> np.ndarray:
