@@ -14,6 +14,7 @@ from taiyaku.directories.space import Language, View
 INHERITED_WEIGHT = 0.25
 LEAST_OWN_SHARE = 0.2
 _LIST = re.compile("[・、,&+]|と|や|および|及び")
+_ENGLISH_LIST = re.compile(r"(?:\s*(?:,|&|\band\b))+")
 LEAST_ASSOCIATION = 0.05
 
 
@@ -25,6 +26,8 @@ class Names:
         self.dictionary = _relative(ja.glosses).maximum(_relative(en.glosses).T).sqrt().tocsr()
         self.untranslated = self.weights.ja @ (np.diff(self.dictionary.indptr) == 0)  # a share of each Japanese name
         self.listed = np.array([False, *(_LIST.search(name) is not None for name in ja.tree.names)])  # 馬・牛
+        # A long list (Cars, Vans and Trucks) spells out one idea, so each item counts for more than its share.
+        self.item_weight = np.array([1, *(len(_ENGLISH_LIST.findall(name)) or 1 for name in en.tree.names)], np.float32)
         self.forget()
 
     def forget(self) -> None:
@@ -38,7 +41,7 @@ class Names:
         """The weighted share of the Japanese name, and of the English one, that has a translation in the other."""
         return (
             paired_dots(self.weights.ja, self.translated.en, ja, en),
-            paired_dots(self.translated.ja, self.weights.en, ja, en),
+            np.minimum(paired_dots(self.translated.ja, self.weights.en, ja, en) * self.item_weight[en], 1),
         )
 
     def apart(self, ja: np.ndarray, en: np.ndarray, groups: np.ndarray) -> np.ndarray:
