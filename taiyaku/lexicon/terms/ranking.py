@@ -8,6 +8,7 @@ from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
 
 from taiyaku.clustering.vectors import ranks
 from taiyaku.lexicon.terms.arrays import group_max
@@ -86,6 +87,8 @@ class Network:
 class Booster:
     """The second model, for each term's finalists."""
 
+    # OpenMP threads spin while they wait for each other, which takes minutes on a busy machine.
+    @threadpool_limits.wrap(limits=1, user_api="openmp")
     def __init__(self, pairs: Pairs, right: np.ndarray, seed: int) -> None:
         self._model = HistGradientBoostingClassifier(
             max_iter=70,
@@ -99,6 +102,7 @@ class Booster:
             random_state=seed,
         ).fit(pairs.features, right)
 
+    @threadpool_limits.wrap(limits=1, user_api="openmp")
     def score(self, pairs: Pairs) -> np.ndarray:
         return self._model.decision_function(pairs.features) if len(pairs.ja) else np.zeros(0)
 
