@@ -80,7 +80,7 @@ class LexiconRows:
         ja = self._collection.ja
         typicality = findings.typicality(self._collection).round(3).tolist()
         for number, term in enumerate(self._terms.tolist(), 1):
-            listed = self._collection.glosses.listed.get(term, ())
+            listed = self._collection.glosses.listed.get(term, [])
             readings = [gloss.reading for gloss in listed if gloss.reading]
             reading = ja.reading(term)
             if readings and reading not in readings and term not in ja.stated_readings:

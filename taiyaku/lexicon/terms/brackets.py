@@ -47,7 +47,7 @@ def _glossed(found: Occurrences, japanese: bool) -> tuple[np.ndarray, list[str]]
     short = closing - opening <= LONGEST_GLOSS + 1
     opening, closing = opening[short], closing[short]
     order = np.argsort(found.end, kind="stable")
-    first, last = (np.searchsorted(found.end[order], opening, side=side) for side in ("left", "right"))  # type: ignore[call-overload]
+    first, last = np.searchsorted(found.end[order], [opening, opening + 1])
     glosses = [corpus.span(start + 1, end) for start, end in zip(opening.tolist(), closing.tolist(), strict=True)]
     repeated = np.repeat(np.arange(len(glosses)), last - first).tolist()
     return found.term[order[ranges(first, last)]], [glosses[i] for i in repeated]

@@ -175,7 +175,7 @@ class View:
         self.contexts = contexts.profiles(windows, collection.root_use / collection.root_use.sum())
         # Cosines favour rare phrases, which are seldom the answer.
         weight = collection.common * np.minimum(en.frequency, 50) ** 0.2
-        self.nearby = sum(
+        by_texts, by_context = (
             as_matrix(
                 *nearest(
                     strongest(queries, 30), only_rows(scale_rows(targets, weight), collection.common), count, 1500
@@ -187,6 +187,7 @@ class View:
                 (self.contexts, collection.en_contexts, BY_CONTEXT),
             )
         )
+        self.nearby = by_texts + by_context
 
     def pairs(self, terms: np.ndarray, listed: bool = False) -> Pairs:
         """With `listed`, the dictionary's own translations are candidates too."""

@@ -75,7 +75,7 @@ class Glosses:
         """Pieces by English words: 1 for the words of a piece's likeliest gloss, less for the others."""
         counts = np.bincount(en.type_word[en.texts.corpus.tokens], minlength=len(en.words)).tolist()
         by_sound = {fold(word): number for word, number in en.words.items()}
-        pieces, words, weights = [], [], []
+        pieces, words, weights = list[int](), list[int](), list[float]()
         for piece, glosses in self.listed.items():
             best: dict[int, float] = defaultdict(float)
             for gloss in glosses[:MAX_GLOSSES]:

@@ -39,7 +39,8 @@ def load_knowledge(dictionary: Dictionary) -> Knowledge:
 
 
 def _learn(dictionary: Dictionary) -> Knowledge:
-    loans, readings = {}, {}
+    loans: dict[str, str] = {}
+    readings: dict[tuple[str, str], None] = {}
     meanings: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for origin in ("dictionary", "name"):
         for word, reading, glosses in dictionary.pairs(origin):
