@@ -21,6 +21,7 @@ from taiyaku.progress import track
 FOLDS = 3
 MAX_HIDDEN = 7500
 TERMS_PER_TASK = 5000
+PAIRS_PER_TASK = 10_000
 FINALISTS = 5
 LISTED_ODDS = 20  # how much likelier a pair is for being in the dictionary
 # Where no candidate is listed, the dictionary's wording is often what is missing, so such words count less.
@@ -87,7 +88,8 @@ def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encod
     used = answerable | judged & (np.random.default_rng(seed).random(len(ja)) < UNANSWERED_SHARE)[lessons.ja]
     boosters, held_out = ranking.cross_fit(lessons, verdict == LISTED, used, Booster, seed)
     curve, estimate = ranking.calibrate(lessons.take(judged), held_out[judged], verdict[judged], used[judged])
-    scores = ranking.mean_score(boosters, pairs)
+    blocks = map(pairs.take, np.array_split(np.arange(len(pairs.ja)), len(pairs.ja) // PAIRS_PER_TASK + 1))
+    scores = np.concatenate(list(spread(ranking.mean_score, boosters, blocks, threads=True)))
     return Mined(pairs, ranking.confidence(pairs, scores, curve), view.matches, estimate)
 
 
