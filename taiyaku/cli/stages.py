@@ -1,6 +1,7 @@
 """The commands that fill a database, and the one that says how far they have come."""
 
 import json
+import signal
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -71,6 +72,11 @@ def _settings_options(*names: str) -> Callable:
     return decorate
 
 
+def _end_at_once_on_ctrl_c() -> None:
+    """A stage may be cut off anywhere. Python's own handler would wait for compiled code, or be lost inside it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def _given(values: dict[str, Any]) -> dict[str, Any]:
     source = click.get_current_context().get_parameter_source
     return {name: value for name, value in values.items() if source(name) != ParameterSource.DEFAULT}
@@ -89,6 +95,7 @@ def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **va
     Example:
         taiyaku run curlie-rdf-all.tar.gz --glossary house-terms.csv
     """
+    _end_at_once_on_ctrl_c()
     from taiyaku.db.connection import connect
     from taiyaku.pipeline import plan
     from taiyaku.pipeline import run as running
@@ -113,12 +120,14 @@ def crawl(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions") ->
     Example:
         taiyaku crawl curlie-rdf-all.tar.gz
     """
+    _end_at_once_on_ctrl_c()
     from taiyaku.pipeline import run as running
 
     running.crawl(db, sources, crawl_settings)
 
 
 def _run_stage(stage: str, db: Path, values: dict[str, Any]) -> None:
+    _end_at_once_on_ctrl_c()
     from taiyaku.pipeline.run import run_stage
 
     run_stage(db, stage, **_given(values))

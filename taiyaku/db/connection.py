@@ -15,11 +15,15 @@ BUSY_SECONDS = 600
 CACHE_KIB = 200_000
 
 
+def exists(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
 @contextmanager
 def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
     """The database at `path`, in autocommit mode. Anything but a database of ours is refused untouched."""
     try:
-        if not path.exists() or path.stat().st_size == 0:
+        if not exists(path):
             if not create:
                 raise TaiyakuError(
                     f"{path} does not exist yet: run `taiyaku run SOURCE` or `taiyaku crawl SOURCE` first"
@@ -27,6 +31,8 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
             _create(path)
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
             _check(db, path)
+            if create:
+                db.execute("PRAGMA journal_mode = WAL")
             db.executescript(f"PRAGMA foreign_keys = ON; PRAGMA cache_size = -{CACHE_KIB}; PRAGMA synchronous = FULL")
             yield db
     except sqlite3.DatabaseError as error:
@@ -54,13 +60,14 @@ def _check(db: sqlite3.Connection, path: Path) -> None:
 def _create(path: Path) -> None:
     import sqlite_utils
 
-    tables = "\n".join(file.read_text(encoding="utf-8") for file in sorted(SCHEMA.glob("*.sql")))
-    with closing(sqlite_utils.Database(path)) as db:
-        db.executescript(
-            f"BEGIN IMMEDIATE; {tables}\n"
-            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;"
-        )
-        db.enable_wal()
+    from taiyaku.files.output import replacing
+
+    # The file appears whole or not at all: half a database would be refused as not ours.
+    with closing(sqlite_utils.Database(memory=True)) as db, replacing(path) as stream:
+        for file in sorted(SCHEMA.glob("*.sql")):
+            db.executescript(file.read_text(encoding="utf-8"))
+        db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION}")
+        stream.write(db.conn.serialize())
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from taiyaku.db import runs
-from taiyaku.db.connection import connect, transaction
+from taiyaku.db.connection import connect, exists, transaction
 from taiyaku.db.translation import confident_new_pairs
 from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline import crawl as crawling
@@ -55,17 +55,21 @@ def run_stage(path: Path, stage: str, **changes: Any) -> None:
 
 @contextmanager
 def _writing(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
-    with connect(path, create=create) as db:
-        # The system frees this lock however the process ends.
-        lock = FileLock(f"{path.resolve()}-lock", timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise TaiyakuError(f"another taiyaku is working on {path}; wait for it to finish") from None
-        try:
+    if exists(path) or not create:
+        # A file that is refused gets no lock file beside it.
+        with connect(path):
+            pass
+    # The system frees this lock however the process ends.
+    lock = FileLock(f"{path.resolve()}-lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise TaiyakuError(f"another taiyaku is working on {path}; wait for it to finish") from None
+    try:
+        with connect(path, create=True) as db:
             yield db
-        finally:
-            lock.release()
+    finally:
+        lock.release()
 
 
 def _crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions) -> bool:

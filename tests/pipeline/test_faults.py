@@ -16,6 +16,7 @@ from taiyaku.db import decisions
 from taiyaku.db.connection import connect
 
 STAGES = ["crawl", "translate", "align", "extract"]
+READY = "import taiyaku.parallel, taiyaku.cli.stages; print(flush=True); taiyaku.cli.main()"
 # A run that halts in the middle of saving one stage: its results are written, but not committed.
 HALTING = """
 import sys
@@ -66,7 +67,7 @@ def test_each_stage_ended_at_a_random_moment(ending, taiyaku, sample, sample_db,
     for stage in STAGES:
         arguments = [stage, *([sample] if stage == "crawl" else []), "--db", path]
         # Start-up is left out: a signal there would meet Python before it meets taiyaku.
-        with started("-c", "from taiyaku.cli import main; print(flush=True); main()", *arguments) as job:
+        with started("-c", READY, *arguments) as job:
             job.stdout.readline()
             time.sleep(0.1 + rng.uniform(0, seconds[stage]))
             if job.poll() is None:
