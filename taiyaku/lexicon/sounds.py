@@ -8,6 +8,7 @@ from scipy import sparse
 
 from taiyaku.lexicon.corpus import Corpus, Pos
 from taiyaku.lexicon.romaji import romaji_key, romanise
+from taiyaku.lexicon.terms.arrays import ranges
 from taiyaku.lexicon.unknown import consonants
 
 LETTERS = 26
@@ -88,6 +89,4 @@ def _latin(corpus: Corpus, kind: int) -> str:
 
 def _ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every number of every range, after the index of its range."""
-    lengths = ends - starts
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + (ends - np.cumsum(lengths))[owners]
+    return np.repeat(np.arange(len(starts)), ends - starts), ranges(starts, ends)

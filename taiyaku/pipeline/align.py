@@ -22,13 +22,12 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.encoder import encode
 from taiyaku.lexicon.sounds import loanword_sounds, title_sounds
-from taiyaku.pipeline.collection import Side, load_side, load_urls
+from taiyaku.pipeline.collection import LANGUAGES, Side, load_side, load_urls
 from taiyaku.pipeline.outcome import Outcome
 from taiyaku.pipeline.settings import Settings
 
 LARGE = 100_000  # texts in one language, past which vectors and searches are pruned
 MOST_ENCODED = 30_000
-LANGUAGES = {"ja": "Japanese", "en": "English"}
 
 
 class Aligner:

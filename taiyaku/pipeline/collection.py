@@ -12,6 +12,8 @@ from taiyaku.directories.tree import Tree, build_tree
 from taiyaku.lexicon.corpus import Corpus
 from taiyaku.lexicon.translation import Translation
 
+LANGUAGES = {"ja": "Japanese", "en": "English"}
+
 
 @dataclass
 class Side:

@@ -13,13 +13,12 @@ from taiyaku.lexicon.analysis import analyse
 from taiyaku.lexicon.entries import Entry, Sense
 from taiyaku.lexicon.spelling import english_key, japanese_key, normalise
 from taiyaku.lexicon.translation import Source, Translated, translate
-from taiyaku.pipeline.collection import load_side
+from taiyaku.pipeline.collection import LANGUAGES, load_side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.outcome import Outcome
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import track
 
-LANGUAGES = {"ja": "Japanese", "en": "English"}
 DOCUMENTS_PER_BLOCK = 20_000
 
 
