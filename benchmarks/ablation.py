@@ -18,14 +18,14 @@ from pathlib import Path
 from statistics import mean
 
 from taiyaku.db.connection import connect
-from taiyaku.directories.anchors import read_anchors
-from taiyaku.directories.links import CONFIDENT
-from taiyaku.directories.scoring import answers
+from taiyaku.directories.alignment.anchors import read_anchors
+from taiyaku.directories.alignment.links import CONFIDENT
+from taiyaku.directories.alignment.scoring import answers
 from taiyaku.files.tables import read_table
-from taiyaku.pipeline.align import Aligner
 from taiyaku.pipeline.collection import load_urls
-from taiyaku.pipeline.run import run_stage
 from taiyaku.pipeline.settings import SENSE_METHODS, Settings
+from taiyaku.pipeline.stages.align import Aligner
+from taiyaku.pipeline.stages.run import run_stage
 
 OF_CATEGORIES = ("names", "texts", "names-in-texts", "classification", "tree", "one-to-one", "learning")
 OF_DOCUMENTS = ("title-sounds", "category-links")

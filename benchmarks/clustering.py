@@ -16,13 +16,13 @@ import igraph
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering import moves
 from taiyaku.clustering.classes import build_graph, vectorise
 from taiyaku.clustering.graphs import undirected
 from taiyaku.clustering.options import Options
-from taiyaku.clustering.potts import Model, build_model
-from taiyaku.clustering.restarts import HEATS
-from taiyaku.pipeline.word_tables import read_features, read_groups
+from taiyaku.clustering.rb import moves
+from taiyaku.clustering.rb.potts import Model, build_model
+from taiyaku.clustering.rb.restarts import HEATS
+from taiyaku.pipeline.jobs.word_tables import read_features, read_groups
 
 MOST_STEPS = 60
 SPINGLASS_NODES = 1000  # it does not finish in minutes on the larger graphs

@@ -18,7 +18,7 @@ import numpy as np
 
 from taiyaku.files.output import write_table
 from taiyaku.files.tables import read_table
-from taiyaku.pipeline.word_tables import read_groups
+from taiyaku.pipeline.jobs.word_tables import read_groups
 
 MPIEXEC = Path(sys.executable).with_name("mpiexec")
 COLUMNS = ["word", "feature", "count"]

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from nltk.tag.perceptron import PerceptronTagger
 
-from taiyaku.lexicon.analysis import analyse
-from taiyaku.lexicon.frames import english, japanese, phrases, tagger, treebank
-from taiyaku.lexicon.frames.conllu import read_trees
+from taiyaku.lexicon.text.analysis import analyse
+from taiyaku.lexicon.text.frames import english, japanese, phrases, tagger, treebank
+from taiyaku.lexicon.text.frames.conllu import read_trees
 
 
 def japanese_clauses(texts):

@@ -26,7 +26,7 @@ from urllib.parse import urlencode
 
 from taiyaku import Database, Selection
 from taiyaku.files.output import write_table
-from taiyaku.pipeline.export import FORMATS
+from taiyaku.pipeline.results.export import FORMATS
 from taiyaku.review.server import ReviewServer
 
 LONG_SECONDS = 5

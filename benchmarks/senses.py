@@ -16,10 +16,10 @@ from pathlib import Path
 from statistics import mean
 
 from taiyaku.files.tables import read_table
-from taiyaku.lexicon.compiling import plain_gloss
-from taiyaku.lexicon.spelling import english_key, japanese_key
-from taiyaku.pipeline.run import run_stage
+from taiyaku.lexicon.dictionary.compiling import plain_gloss
 from taiyaku.pipeline.settings import SENSE_METHODS
+from taiyaku.pipeline.stages.run import run_stage
+from taiyaku.spelling import english_key, japanese_key
 
 CHOSEN = "SELECT url, word, translation, confidence FROM translations WHERE lang = 'ja'"
 # With every gloss kept, an occurrence earns the share of its glosses that are right.

@@ -9,15 +9,15 @@ if TYPE_CHECKING:
     from taiyaku.db.decisions import Decision
     from taiyaku.db.exports import Selection
     from taiyaku.errors import TaiyakuError
-    from taiyaku.pipeline.crawl import CrawlOptions
     from taiyaku.pipeline.settings import Settings
+    from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 __version__ = "0.1.0"
 __all__ = ["CrawlOptions", "Database", "Decision", "RBClustering", "Selection", "Settings", "TaiyakuError", "run"]
 
 # Imported on first use, since every command starts by importing this package.
 _MODULES = {
-    "CrawlOptions": "pipeline.crawl",
+    "CrawlOptions": "pipeline.stages.crawl",
     "Database": "api",
     "Decision": "db.decisions",
     "RBClustering": "clustering.estimator",

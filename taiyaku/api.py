@@ -9,11 +9,12 @@ from taiyaku.db import exports
 from taiyaku.db.connection import connect
 from taiyaku.db.decisions import Decision, record
 from taiyaku.db.exports import Selection
-from taiyaku.db.lookup import Lookup, look_up
 from taiyaku.db.reading import snapshot
-from taiyaku.pipeline import decide, export, plan
-from taiyaku.pipeline.crawl import CrawlOptions
+from taiyaku.pipeline.results import decide, export
+from taiyaku.pipeline.results.lookup import Lookup, look_up
 from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.stages import plan
+from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 StrPath = str | PathLike[str]
 What = Literal["terms", "categories", "unmatched", "documents", "sentences", "translations", "decisions"]
@@ -28,7 +29,7 @@ def run(
     crawl_options: CrawlOptions | None = None,
 ) -> "Database":
     """As `taiyaku run`. With neither sources nor settings, bring `db` up to date with its last settings."""
-    from taiyaku.pipeline.run import run as run_stages
+    from taiyaku.pipeline.stages.run import run as run_stages
 
     if settings is None and not sources:
         with connect(Path(db)) as connection:

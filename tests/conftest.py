@@ -7,6 +7,8 @@ import pytest
 
 import taiyaku as package
 
+pytest_plugins = ["tests.fixtures.made_database", "tests.fixtures.sources"]
+
 
 @pytest.fixture(scope="session")
 def sample():

@@ -90,7 +90,7 @@ def cluster(
     options = Options(**settings)
     from taiyaku.files.output import write_table
     from taiyaku.parallel import checkpoints
-    from taiyaku.pipeline.cluster import cluster_table
+    from taiyaku.pipeline.jobs.cluster import cluster_table
     from taiyaku.progress import log
 
     if options.method == "em" and (given := [name for name in _RB_OPTIONS if settings[name] is not None]):

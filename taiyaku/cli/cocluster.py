@@ -82,10 +82,10 @@ def cocluster(
     for name, method in _METHOD_OF.items():
         if method != options["method"] and context.get_parameter_source(name) != ParameterSource.DEFAULT:
             raise click.UsageError(f"--{name.replace('_', '-')} needs --method {method}.")
-    from taiyaku.clustering.cocluster import Options
+    from taiyaku.clustering.cocluster.clusters import Options
     from taiyaku.files.output import write_table
     from taiyaku.parallel import checkpoints
-    from taiyaku.pipeline.cocluster import HEADER, cocluster_rows
+    from taiyaku.pipeline.jobs.cocluster import HEADER, cocluster_rows
     from taiyaku.pipeline.settings import Settings
 
     with checkpoints(checkpoint):

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from taiyaku.pipeline.crawl import CrawlOptions
+from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 COLUMNS = ("lang", "category", "category_id", "url", "title", "text")
 

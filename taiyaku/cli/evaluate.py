@@ -30,9 +30,9 @@ def evaluate(reference: Path | None, db: Path, errors: bool, folds: int, seed: i
     Example:
         taiyaku evaluate checked-links.tsv --db shop.db
     """
-    from taiyaku.directories.scoring import Figure, figures
+    from taiyaku.directories.alignment.scoring import Figure, figures
     from taiyaku.files.output import write_table
-    from taiyaku.pipeline.evaluate import ERROR_COLUMNS, against_editors, against_reference
+    from taiyaku.pipeline.results.evaluate import ERROR_COLUMNS, against_editors, against_reference
 
     result = against_reference(db, reference) if reference else against_editors(db, folds, seed)
     if errors:

@@ -21,7 +21,7 @@ def explain(word: str, url: str | None, db: Path) -> None:
         taiyaku explain 震源 --url https://yure-map.example/
     """
     from taiyaku.db.connection import connect
-    from taiyaku.pipeline import explain as explaining
+    from taiyaku.pipeline.results import explain as explaining
 
     with connect(db) as connection:
         found = explaining.explain(connection, word, url)

@@ -48,7 +48,7 @@ def export(
     """
     from taiyaku.db.connection import connect
     from taiyaku.db.exports import Selection
-    from taiyaku.pipeline import export as writing
+    from taiyaku.pipeline.results import export as writing
 
     bases = {"ja": ja_base or writing.DEFAULT_BASES["ja"], "en": en_base or writing.DEFAULT_BASES["en"]}
     target = sys.stdout.buffer if output in (None, Path("-")) else output

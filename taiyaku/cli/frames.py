@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from taiyaku.cli.options import EXISTING_FILE
-from taiyaku.lexicon.frames.clause import KINDS
+from taiyaku.lexicon.text.frames.clause import KINDS
 
 
 @click.command()
@@ -36,7 +36,7 @@ def frames(paths: tuple[Path, ...], lang: str, db: Path | None, kinds: tuple[str
     if bool(paths) == bool(db):
         raise click.UsageError("Give either TEXT files or --db.")
     from taiyaku.files.output import write_table
-    from taiyaku.pipeline.frames import DEFAULT_KINDS, count_database, count_files, feature_table
+    from taiyaku.pipeline.jobs.frames import DEFAULT_KINDS, count_database, count_files, feature_table
 
     kinds = kinds or DEFAULT_KINDS[lang]
     counts = count_database(db, lang, kinds) if db else count_files(paths, lang, kinds)

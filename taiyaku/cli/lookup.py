@@ -15,7 +15,7 @@ from taiyaku.cli.options import db_option
 
 if TYPE_CHECKING:
     from taiyaku.db.entries import Entry, Translation
-    from taiyaku.db.lookup import Lookup
+    from taiyaku.pipeline.results.lookup import Lookup
 
 SHOWN_SENSES = 8
 SHOWN_CHARS = 160
@@ -100,7 +100,7 @@ def lookup(word: tuple[str, ...], db: Path, as_json: bool, **choices: Any) -> No
         taiyaku lookup --exact --json < words.txt
     """
     from taiyaku.db.connection import connect
-    from taiyaku.db.lookup import look_up
+    from taiyaku.pipeline.results.lookup import look_up
 
     if not word and sys.stdin.isatty():
         raise click.UsageError("give a WORD, or a list of words on standard input")

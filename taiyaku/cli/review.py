@@ -30,7 +30,7 @@ def review(db: Path, sheet: Path | None, port: int, open_browser: bool) -> None:
     with connect(db) as connection:
         if sheet:
             from taiyaku.db.decisions import record
-            from taiyaku.pipeline.decide import read_sheet
+            from taiyaku.pipeline.results.decide import read_sheet
 
             found = read_sheet(connection, sheet)
             changed = record(connection, found)

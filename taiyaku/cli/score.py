@@ -45,7 +45,7 @@ def score(clusters: tuple[Path, ...], classes: Path, exclude: Path | None) -> No
       taiyaku score rb.tsv em.tsv classes.tsv --exclude known.tsv
     """
     from taiyaku.files.output import write_table
-    from taiyaku.pipeline.score import HEADER, score_rows
+    from taiyaku.pipeline.jobs.score import HEADER, score_rows
 
     write_table(sys.stdout, HEADER, score_rows(clusters, classes, exclude))
 
@@ -84,11 +84,11 @@ def sweep(features: Path, classes: Path, draws: int, plots: Path | None, checkpo
     base = Options(**{name: value for name, value in given.items() if name not in grid})
     from taiyaku.files.output import write_table
     from taiyaku.parallel import checkpoints
-    from taiyaku.pipeline.sweep import HEADER, sweep_rows
+    from taiyaku.pipeline.jobs.sweep import HEADER, sweep_rows
     from taiyaku.progress import log
 
     if plots:  # before the long work, since either can fail
-        from taiyaku.pipeline.sweep_plots import plot_sweep
+        from taiyaku.pipeline.jobs.sweep_plots import plot_sweep
 
         plots.mkdir(parents=True, exist_ok=True)
     with checkpoints(checkpoint):

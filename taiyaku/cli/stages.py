@@ -15,7 +15,7 @@ from taiyaku.pipeline.settings import EVIDENCE, SENSE_METHODS, Settings
 from taiyaku.progress import log
 
 if TYPE_CHECKING:
-    from taiyaku.pipeline.crawl import CrawlOptions
+    from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 MOST_ROUNDS = 20
 
@@ -97,8 +97,8 @@ def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **va
     """
     _end_at_once_on_ctrl_c()
     from taiyaku.db.connection import connect
-    from taiyaku.pipeline import plan
-    from taiyaku.pipeline import run as running
+    from taiyaku.pipeline.stages import plan
+    from taiyaku.pipeline.stages import run as running
 
     if sources:
         settings = Settings(**values)
@@ -121,14 +121,14 @@ def crawl(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions") ->
         taiyaku crawl curlie-rdf-all.tar.gz
     """
     _end_at_once_on_ctrl_c()
-    from taiyaku.pipeline import run as running
+    from taiyaku.pipeline.stages import run as running
 
     running.crawl(db, sources, crawl_settings)
 
 
 def _run_stage(stage: str, db: Path, values: dict[str, Any]) -> None:
     _end_at_once_on_ctrl_c()
-    from taiyaku.pipeline.run import run_stage
+    from taiyaku.pipeline.stages.run import run_stage
 
     run_stage(db, stage, **_given(values))
 
@@ -186,7 +186,7 @@ def status(db: Path, as_json: bool) -> None:
         taiyaku status --db shop.db
     """
     from taiyaku.db.connection import connect
-    from taiyaku.pipeline.plan import stage_states
+    from taiyaku.pipeline.stages.plan import stage_states
 
     with connect(db) as connection:
         states = stage_states(connection)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering import graphs, memberships
-from taiyaku.clustering.hierarchy import build_levels
+from taiyaku.clustering import graphs
 from taiyaku.clustering.options import Options
-from taiyaku.clustering.potts import Model, build_model
-from taiyaku.clustering.restarts import find_minima
-from taiyaku.clustering.scale import choose_penalty
+from taiyaku.clustering.rb import memberships
+from taiyaku.clustering.rb.hierarchy import build_levels
+from taiyaku.clustering.rb.potts import Model, build_model
+from taiyaku.clustering.rb.restarts import find_minima
+from taiyaku.clustering.rb.scale import choose_penalty
 from taiyaku.clustering.similarity import Vectors, prepare, unit_rows
 
 # On a graph of neighbours, where no scale stands out, this λ gives clusters of a few words.
@@ -73,7 +74,7 @@ def cluster_graph(
     else:
         found = memberships.soft_memberships(model, minima)
         if local and clear_penalty:
-            from taiyaku.clustering.mixtures import add_mixtures
+            from taiyaku.clustering.rb.mixtures import add_mixtures
 
             found = add_mixtures(found, partition, local, labelled)
     if local:
@@ -92,7 +93,7 @@ def soft_classes(
     The result is words by clusters, the columns of `labels` first. Each row sums to 1; a labelled word is in its
     classes and no others, and a word with no neighbours is alone.
     """
-    from taiyaku.clustering.search import nearest
+    from taiyaku.numeric.search import nearest
 
     n, labels = features.shape[0], _ones(labels, features.shape[0])
     if not n:

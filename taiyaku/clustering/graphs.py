@@ -130,7 +130,7 @@ def _candidates(vectors: Vectors, k: int) -> np.ndarray:
     rows = vectors.for_search()
     n, features = rows.shape
     if features > DENSE_FEATURES or n * n * features > DENSE_STEPS:
-        from taiyaku.clustering.search import nearest
+        from taiyaku.numeric.search import nearest
 
         rows = unit_rows(rows)
         return nearest(rows, rows, k)[0]

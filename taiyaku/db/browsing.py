@@ -8,7 +8,7 @@ from taiyaku.db.exports import credits
 from taiyaku.db.reading import IN_FORCE, TRUSTED, dicts, tidy_path
 from taiyaku.db.search import categories_containing, name_key
 from taiyaku.errors import TaiyakuError
-from taiyaku.lexicon.spelling import key
+from taiyaku.spelling import key
 
 PAGE = 100
 BINS = 20

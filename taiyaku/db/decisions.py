@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from taiyaku.db.connection import transaction
-from taiyaku.lexicon.spelling import english_key, japanese_key, normalise
+from taiyaku.spelling import english_key, japanese_key, normalise
 
 KINDS = ("term", "category", "document")
 VERDICTS = ("accepted", "rejected", "cleared")

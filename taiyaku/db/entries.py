@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from taiyaku.db.reading import IN_FORCE, Scope, dicts
-from taiyaku.lexicon.spelling import key
+from taiyaku.spelling import key
 
 OTHER = {"ja": "en", "en": "ja"}
 LISTED = ("glossary", "dictionary", "name")

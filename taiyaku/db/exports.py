@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from taiyaku.db import decisions
 from taiyaku.db.reading import IN_FORCE, TRUSTED, Scope, find_category, require
 from taiyaku.errors import TaiyakuError
-from taiyaku.lexicon.spelling import key
+from taiyaku.spelling import key
 
 Row = tuple[Any, ...]
 DICTIONARY_CREDIT = (

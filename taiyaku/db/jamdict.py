@@ -7,8 +7,8 @@ from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
-from taiyaku.lexicon.entries import Entry, Sense
-
+# Spelling, reading, the glosses and tags of each sense, whether it is common, and whether it is a name.
+Row = tuple[str, str, tuple[tuple[tuple[str, ...], tuple[str, ...]], ...], bool, bool]
 PATH = Path(str(files("jamdict_data") / "jamdict.db"))
 _COMMON = "('news1', 'ichi1', 'spec1', 'spec2', 'gai1')"
 # The file spells its tags out. The first phrase that a tag holds gives its EDICT code.
@@ -45,7 +45,7 @@ _CODES = {
 }
 
 
-def builtin_entries() -> Iterator[Entry]:
+def builtin_entries() -> Iterator[Row]:
     with closing(sqlite3.connect(f"{PATH.resolve().as_uri()}?immutable=1", uri=True)) as db:
         yield from _words(db)
         yield from _names(db)
@@ -65,7 +65,7 @@ def _tags(db: sqlite3.Connection, query: str) -> dict[int, tuple[str, ...]]:
     return {group: tuple(codes[tag] for tag in tags if codes[tag]) for group, tags in groups.items()}
 
 
-def _words(db: sqlite3.Connection) -> Iterator[Entry]:
+def _words(db: sqlite3.Connection) -> Iterator[Row]:
     kanji = _grouped(db, "SELECT idseq, ID, text FROM Kanji")
     kana = _grouped(db, "SELECT idseq, ID, text, nokanji FROM Kana")
     common_kanji = _grouped(db, f"SELECT kid, text FROM KJP WHERE text IN {_COMMON}")
@@ -81,20 +81,19 @@ def _words(db: sqlite3.Connection) -> Iterator[Entry]:
             spellings = [] if stands_alone else [k for k in kanji.get(entry, []) if not allowed or k[1] in allowed]
             for kanji_id, word in spellings or [(None, reading)]:
                 fitting = tuple(
-                    Sense(tuple(glosses[sense]), tags.get(sense, ()) + spelling_tags.get(kanji_id, ()))
+                    (tuple(glosses[sense]), tags.get(sense, ()) + spelling_tags.get(kanji_id, ()))
                     for sense in senses
                     if sense not in only_for or word in only_for[sense] or reading in only_for[sense]
                 )
-                yield Entry(
-                    word, reading, fitting, kana_id in common_kana and (not spellings or kanji_id in common_kanji)
-                )
+                common = kana_id in common_kana and (not spellings or kanji_id in common_kanji)
+                yield word, reading, fitting, common, False
 
 
-def _names(db: sqlite3.Connection) -> Iterator[Entry]:
+def _names(db: sqlite3.Connection) -> Iterator[Row]:
     tags = _tags(db, "SELECT tid, text FROM NETransType")
     for word, reading, translation, gloss in db.execute(
         """SELECT coalesce(NEKanji.text, NEKana.text), NEKana.text, NETranslation.ID, NETransGloss.text
         FROM NEKana LEFT JOIN NEKanji USING (idseq) JOIN NETranslation USING (idseq)
         JOIN NETransGloss ON NETransGloss.tid = NETranslation.ID"""
     ):
-        yield Entry(word, reading, (Sense((gloss,), tags.get(translation, ())),), origin="name")
+        yield word, reading, (((gloss,), tags.get(translation, ())),), False, True

@@ -5,11 +5,11 @@ import sqlite3
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from taiyaku import spelling
 from taiyaku.db.entries import examples
 from taiyaku.db.reading import dicts, find_category
 from taiyaku.db.search import KeySearch, categories_containing
 from taiyaku.errors import TaiyakuError
-from taiyaku.lexicon import spelling
 
 Item = dict[str, Any]
 PAGE = 50

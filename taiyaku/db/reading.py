@@ -1,5 +1,6 @@
 """What every reader of results needs: one snapshot, the finished stages, and a category's subtree."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -103,3 +104,14 @@ def find_category(db: sqlite3.Connection, text: str, langs: tuple[str, ...] = ("
     if len(found) > 1:
         raise TaiyakuError(f"{text!r} names several categories, such as {' and '.join(s.path for s in found[:3])}")
     return found[0]
+
+
+def linked_first(db: sqlite3.Connection, ids: list[int], scope: Scope | None, limit: int) -> list[tuple[str, int]]:
+    """Language and id of those categories that are in `scope`: first the ones with a counterpart, then by depth."""
+    inside = f"AND (id IN ({scope.ids('ja')}) OR id IN ({scope.ids('en')}))" if scope else ""
+    return db.execute(
+        f"SELECT lang, id FROM categories WHERE id IN (SELECT value FROM json_each(:ids)) {inside} "
+        "ORDER BY lang = 'ja' OR EXISTS (SELECT 1 FROM category_links WHERE en_id = id) DESC, length(path), path "
+        "LIMIT :limit",
+        {"ids": json.dumps(ids), "scope": scope and scope.path, "limit": limit},
+    ).fetchall()

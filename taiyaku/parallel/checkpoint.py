@@ -13,7 +13,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from taiyaku import __version__
-from taiyaku.parallel.schedule import R, S, T, is_worker, spread
+from taiyaku.parallel.schedule import R, S, T, spread
+from taiyaku.parallel.workers import is_worker
 from taiyaku.progress import log
 
 SECONDS_BETWEEN_SAVES = 10.0

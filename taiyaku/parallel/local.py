@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.parallel.schedule import Submit, become_worker
+from taiyaku.parallel.workers import Submit, become_worker
 
 _job: Callable[[Any], Any]  # set in each worker process
 

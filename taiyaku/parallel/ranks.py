@@ -18,7 +18,7 @@ from types import TracebackType
 from typing import Any
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.parallel.schedule import Submit, become_worker
+from taiyaku.parallel.workers import Submit, become_worker
 
 TASK, FORGET, STOP = range(3)
 # MPI's own waiting spins on a core, so ranks poll instead, ever more rarely.

@@ -1,40 +1,27 @@
 """Choosing where tasks run, and handing their results back in order."""
 
 import os
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from taiyaku.errors import TaiyakuError
+from taiyaku.parallel.workers import Submit, is_worker
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from taiyaku.parallel.ranks import Leader
 
 S = TypeVar("S")
 T = TypeVar("T")
 R = TypeVar("R")
-Submit = Callable[[Any], "Future[Any]"]
 
 # What MPICH, Intel MPI, Slurm, Open MPI and MVAPICH set for the processes that they start.
 SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE")
 IN_FLIGHT_PER_WORKER = 4
 
 _leader: "Leader | None" = None
-_this_thread = threading.local()
-
-
-def become_worker() -> None:
-    """From now on this thread runs its own calls of `spread` inline: the cores are already busy."""
-    _this_thread.is_worker = True
-
-
-def is_worker() -> bool:
-    return getattr(_this_thread, "is_worker", False)
 
 
 def launched_ranks() -> int | None:

@@ -9,8 +9,8 @@ import numpy as np
 from taiyaku.db import texts
 from taiyaku.db.arrays import load_record
 from taiyaku.directories.tree import Tree, build_tree
-from taiyaku.lexicon.corpus import Corpus
-from taiyaku.lexicon.translation import Translation
+from taiyaku.lexicon.senses.translation import Translation
+from taiyaku.lexicon.text.corpus import Corpus
 
 LANGUAGES = {"ja": "Japanese", "en": "English"}
 

@@ -9,10 +9,10 @@ from filelock import FileLock
 
 from taiyaku.db import jamdict
 from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.compiling import FORMAT, compile_dictionary
-from taiyaku.lexicon.dictionary import Dictionary
-from taiyaku.lexicon.dictionary_files import read_dictionary, read_glossary
-from taiyaku.lexicon.entries import Entry
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.dictionary.compiling import FORMAT, compile_dictionary
+from taiyaku.lexicon.dictionary.entries import Entry, Sense
+from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log, track
 
@@ -35,7 +35,8 @@ def _content_key(paths: tuple[Path, ...]) -> str:
 
 def _entries(paths: tuple[Path, ...]) -> Iterator[Entry]:
     if not paths:
-        yield from jamdict.builtin_entries()
+        for word, reading, senses, common, is_name in jamdict.builtin_entries():
+            yield Entry(word, reading, tuple(map(Sense._make, senses)), common, "name" if is_name else "dictionary")
     for path in paths:
         yield from read_dictionary(path)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from taiyaku.db import browsing, queues
 from taiyaku.db.decisions import Decision
-from taiyaku.db.lookup import look_up
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.decide import decide
+from taiyaku.pipeline.results.decide import decide
+from taiyaku.pipeline.results.lookup import look_up
 
 Query = Mapping[str, str]  # a missing parameter is ""
 

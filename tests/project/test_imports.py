@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 import taiyaku as package
 
 ROOT = Path(package.__file__).parent
-GROUND = {"__version__", "errors", "limits", "progress", "parallel", "files"}
+GROUND = {"__version__", "errors", "limits", "progress", "spelling", "parallel", "files", "numeric"}
 CORE = GROUND | {"directories", "lexicon", "clustering", "db"}
 MAY_IMPORT = {
     "__init__": CORE | {"api", "pipeline"},
@@ -20,15 +21,17 @@ MAY_IMPORT = {
     "api": CORE | {"pipeline"},
     "review": GROUND | {"pipeline", "db"},
     "pipeline": CORE,
-    "directories": GROUND | {"clustering", "lexicon.spelling"},
+    "directories": GROUND,
     "lexicon": GROUND | {"clustering"},
-    "db": GROUND | {"lexicon.spelling", "lexicon.entries", "lexicon.inflection"},
-    "clustering": GROUND,
-    "files": GROUND - {"parallel"},
-    "parallel": GROUND,
+    "db": GROUND,
+    "clustering": GROUND - {"spelling"},
+    "numeric": {"parallel"},
+    "files": GROUND - {"parallel", "numeric"},
+    "parallel": GROUND - {"numeric"},
     "errors": set(),
     "limits": set(),
     "progress": set(),
+    "spelling": set(),
 }
 MODULES = sorted(ROOT.rglob("*.py"))
 
@@ -59,6 +62,17 @@ def test_imports_point_down():
         and not any(f"{name}.".startswith(f"taiyaku.{allowed}.") for allowed in {layer(path), *MAY_IMPORT[layer(path)]})
     ]
     assert upward == []
+
+
+def test_imports_make_no_circle():
+    names = {".".join(path.relative_to(ROOT.parent).with_suffix("").parts): path for path in MODULES}
+    names = {name.removesuffix(".__init__"): path for name, path in names.items()}
+    needs = {
+        name: {each if each in names else each.rpartition(".")[0] for each in imported(path)} & names.keys()
+        for name, path in names.items()
+    }
+    del needs["taiyaku"]  # it names the public classes only for type checkers, and loads them on first use
+    assert len(list(TopologicalSorter(needs).static_order())) == len(names)
 
 
 def test_only_parallel_knows_mpi():

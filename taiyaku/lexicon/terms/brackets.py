@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.spelling import english_key, is_japanese, japanese_key
-from taiyaku.lexicon.terms.arrays import ranges, table
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.occurrences import Occurrences
+from taiyaku.numeric.ragged import ranges, table
+from taiyaku.spelling import english_key, is_japanese, japanese_key
 
 LONGEST_GLOSS = 10  # tokens
 

@@ -4,9 +4,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from taiyaku.clustering.search import as_matrix, nearest
-from taiyaku.clustering.vectors import grouping, scale_columns, scale_rows, strongest
-from taiyaku.lexicon.terms.arrays import (
+from taiyaku.lexicon.terms.english import EnglishTerms, root
+from taiyaku.lexicon.terms.japanese import KANJI, JapaneseTerms
+from taiyaku.lexicon.terms.knowledge import MEANING_LENGTH, Knowledge
+from taiyaku.lexicon.terms.occurrences import Occurrences, span_hashes, stretches
+from taiyaku.numeric.ragged import (
     HASH_BASE,
     Ragged,
     code_points,
@@ -17,10 +19,8 @@ from taiyaku.lexicon.terms.arrays import (
     table,
     text_hashes,
 )
-from taiyaku.lexicon.terms.english import EnglishTerms, root
-from taiyaku.lexicon.terms.japanese import KANJI, JapaneseTerms
-from taiyaku.lexicon.terms.knowledge import MEANING_LENGTH, Knowledge
-from taiyaku.lexicon.terms.occurrences import Occurrences, span_hashes, stretches
+from taiyaku.numeric.search import as_matrix, nearest
+from taiyaku.numeric.vectors import grouping, scale_columns, scale_rows, strongest
 
 LEAST_FREQUENCY = 3
 MAX_OCCURRENCES = 200

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.lexicon.terms.arrays import Ragged, Rows, offer, offsets, owners, row_sums, rows_of
-from taiyaku.lexicon.terms.sentences import Alignment, Matcher
+from taiyaku.lexicon.memory.sentences import Alignment, Matcher
+from taiyaku.numeric.ragged import Ragged, Rows, offer, offsets, owners, row_sums, rows_of
 
 MAX_OCCURRENCES = 60
 # What is summed for each pair. Only an English term that the rest of the sentence leaves unexplained is "left over".

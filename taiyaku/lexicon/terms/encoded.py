@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.terms.arrays import group_max, table
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
+from taiyaku.numeric.ragged import group_max, table
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 # Encoding takes far longer than all else, and an encoder knows little about rare terms.

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from taiyaku.lexicon.corpus import Pos
-from taiyaku.lexicon.terms.arrays import offsets, positions, ranges, text_hashes
 from taiyaku.lexicon.terms.occurrences import Occurrences, Texts, span_hashes, stretches
+from taiyaku.lexicon.text.corpus import Pos
+from taiyaku.numeric.ragged import offsets, positions, ranges, text_hashes
 
 MAX_TOKENS = 9
 _ENDING = re.compile(

@@ -6,11 +6,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from taiyaku.clustering.search import as_matrix, nearest
-from taiyaku.clustering.vectors import cells, paired_dots, scale_rows, strongest
-from taiyaku.lexicon.dictionary import Dictionary
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.memory.sentences import Links, Matcher
 from taiyaku.lexicon.terms import contexts
-from taiyaku.lexicon.terms.arrays import group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
 from taiyaku.lexicon.terms.brackets import asides, bracket_glosses
 from taiyaku.lexicon.terms.cooccurrence import Cooccurrence
 from taiyaku.lexicon.terms.encoded import Encoded
@@ -20,7 +18,9 @@ from taiyaku.lexicon.terms.japanese import NAME, JapaneseTerms
 from taiyaku.lexicon.terms.knowledge import load_knowledge
 from taiyaku.lexicon.terms.parts import FEATURES as PART_FEATURES
 from taiyaku.lexicon.terms.parts import Composer
-from taiyaku.lexicon.terms.sentences import Links, Matcher
+from taiyaku.numeric.ragged import group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
+from taiyaku.numeric.search import as_matrix, nearest
+from taiyaku.numeric.vectors import cells, paired_dots, scale_rows, strongest
 
 # What `--without` can switch off, by the start of the features' names.
 KINDS = {

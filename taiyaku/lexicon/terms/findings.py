@@ -7,13 +7,13 @@ from numba import njit
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from taiyaku.clustering.vectors import cells, ranks, strongest
-from taiyaku.lexicon.terms.arrays import Rows, group_max, offer, owners, rows_of
 from taiyaku.lexicon.terms.evidence import Collection, Pairs
 from taiyaku.lexicon.terms.glosses import LISTED, RELATED
 from taiyaku.lexicon.terms.japanese import NAME, NOUN, JapaneseTerms
 from taiyaku.lexicon.terms.mining import LISTED_ODDS, Mined, verdicts
 from taiyaku.lexicon.terms.occurrences import Occurrences
+from taiyaku.numeric.ragged import Rows, group_max, offer, owners, rows_of
+from taiyaku.numeric.vectors import cells, ranks, strongest
 
 CANDIDATES, LEAST_RIVAL = 4, 0.03
 CATEGORIES, EXAMPLES = 3, 2

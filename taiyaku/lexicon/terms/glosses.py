@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.dictionary import Dictionary, Gloss
-from taiyaku.lexicon.english import FUNCTION_WORDS
-from taiyaku.lexicon.romaji import fold, romanise
-from taiyaku.lexicon.spelling import english_key, is_japanese
-from taiyaku.lexicon.terms.arrays import group_max, table
+from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
+from taiyaku.lexicon.sound.romaji import fold, romanise
+from taiyaku.lexicon.sound.transliteration import Rules
 from taiyaku.lexicon.terms.english import EnglishTerms, root
 from taiyaku.lexicon.terms.japanese import KANJI, JapaneseTerms
-from taiyaku.lexicon.terms.transliteration import Rules
+from taiyaku.lexicon.text.english import FUNCTION_WORDS
+from taiyaku.numeric.ragged import group_max, table
+from taiyaku.spelling import english_key, is_japanese
 
 MAX_GLOSSES = 30
 WRONG, RELATED, LISTED = range(3)

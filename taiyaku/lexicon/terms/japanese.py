@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from taiyaku.lexicon.corpus import Pos
-from taiyaku.lexicon.frames.clause import CASES
-from taiyaku.lexicon.frames.japanese import case_frames
-from taiyaku.lexicon.spelling import is_japanese, japanese_key
-from taiyaku.lexicon.terms.arrays import code_points, group_max, owners, text_hashes
 from taiyaku.lexicon.terms.occurrences import Occurrences, Texts, span_hashes, stretches
+from taiyaku.lexicon.text.corpus import Pos
+from taiyaku.lexicon.text.frames.clause import CASES
+from taiyaku.lexicon.text.frames.japanese import case_frames
+from taiyaku.numeric.ragged import code_points, group_max, owners, text_hashes
+from taiyaku.spelling import is_japanese, japanese_key
 
 KINDS = ("noun", "name", "verb", "adjective", "collocation")
 NOUN, NAME, VERB, ADJECTIVE, COLLOCATION = range(len(KINDS))

@@ -6,13 +6,13 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from taiyaku.files.output import replacing
-from taiyaku.lexicon.dictionary import Dictionary, Gloss
-from taiyaku.lexicon.english import FUNCTION_WORDS
-from taiyaku.lexicon.romaji import fold, romanise
-from taiyaku.lexicon.spelling import japanese_key
+from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
+from taiyaku.lexicon.sound.romaji import fold, romanise
+from taiyaku.lexicon.sound.transliteration import SYLLABLE, Rules, learn, varied
 from taiyaku.lexicon.terms.japanese import KANJI
-from taiyaku.lexicon.terms.transliteration import SYLLABLE, Rules, learn, varied
+from taiyaku.lexicon.text.english import FUNCTION_WORDS
 from taiyaku.progress import log
+from taiyaku.spelling import japanese_key
 
 CACHE_FILE = "terms-1.json"
 _ALL_KANJI = re.compile("[㐀-鿿]{1,5}")

@@ -8,13 +8,13 @@ from scipy import sparse
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from taiyaku.clustering.vectors import cells, ranks
 from taiyaku.lexicon.terms import ranking
 from taiyaku.lexicon.terms.encoded import Encode, Encoded
 from taiyaku.lexicon.terms.evidence import KINDS, Collection, Pairs, View
 from taiyaku.lexicon.terms.glosses import LISTED, RELATED
 from taiyaku.lexicon.terms.japanese import COLLOCATION, NAME, VERB
 from taiyaku.lexicon.terms.ranking import Booster, Estimate, Network
+from taiyaku.numeric.vectors import cells, ranks
 from taiyaku.parallel import spread
 from taiyaku.progress import track
 

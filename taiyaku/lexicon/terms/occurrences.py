@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.lexicon.corpus import Corpus
-from taiyaku.lexicon.terms.arrays import group_max, offsets, owners, ranges, table, text_hashes
+from taiyaku.lexicon.text.corpus import Corpus
+from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, table, text_hashes
 
 
 class Texts:

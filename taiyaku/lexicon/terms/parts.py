@@ -6,13 +6,13 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.lexicon.romaji import fold, romanise
-from taiyaku.lexicon.terms.arrays import Ragged, code_points, offer, offsets, owners, ranges, rows_of, text_hashes
+from taiyaku.lexicon.sound.romaji import fold, romanise
+from taiyaku.lexicon.sound.search import LONGEST_PIECE, Sounds, find_pieces, merge_rules
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.glosses import Glosses
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.knowledge import Knowledge
-from taiyaku.lexicon.terms.sounds import LONGEST_PIECE, Sounds, find_pieces, merge_rules
+from taiyaku.numeric.ragged import Ragged, code_points, offer, offsets, owners, ranges, rows_of, text_hashes
 
 CHANNELS = ("gloss", "learnt", "reading", "loan", "stated")
 GLOSS, LEARNT, READING, LOAN, STATED = range(len(CHANNELS))
@@ -49,9 +49,10 @@ class Composer:
                 analysed.setdefault(key, []).append((fold(romanise(kana)), 0.5))
         rules = merge_rules(knowledge.readings, spelled, analysed)
         # The dictionary's reading of a whole term would give a hidden word away, so it serves only longer terms.
-        self._romaji = Sounds(en, rules, merge_rules(glosses.readings), romaji=True)
-        self._loans = Sounds(en, knowledge.loans, {}, romaji=False)
-        self._letters = Sounds(en, {c: [(c, 1.0)] for c in "abcdefghijklmnopqrstuvwxyz"}, {}, romaji=True)
+        english = en.texts.corpus, en.type_word
+        self._romaji = Sounds(*english, rules, merge_rules(glosses.readings), romaji=True)
+        self._loans = Sounds(*english, knowledge.loans, {}, romaji=False)
+        self._letters = Sounds(*english, {c: [(c, 1.0)] for c in "abcdefghijklmnopqrstuvwxyz"}, {}, romaji=True)
         hashes = text_hashes(glosses.pieces)[0]
         self._piece_order = np.argsort(hashes)
         self._piece_hashes = hashes[self._piece_order]

@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from taiyaku.clustering.vectors import ranks
-from taiyaku.lexicon.terms.arrays import group_max
 from taiyaku.lexicon.terms.evidence import Pairs
 from taiyaku.lexicon.terms.glosses import LISTED, RELATED
+from taiyaku.numeric.ragged import group_max
+from taiyaku.numeric.vectors import ranks
 
 CONFIDENT = 0.9
 LEAST_WORDS = 100  # hidden words with a listed translation among their candidates

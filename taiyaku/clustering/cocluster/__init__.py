@@ -1,0 +1,1 @@
+"""Co-clusters of verbs and the nouns that they take."""

@@ -1,0 +1,1 @@
+"""Semi-supervised Reichardt-Bornholdt clustering: a Potts model, annealed many times."""

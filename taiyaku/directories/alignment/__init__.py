@@ -1,0 +1,1 @@
+"""Category links and document pairs."""

@@ -1,0 +1,1 @@
+"""Reading dictionaries and glossaries, compiling them, and looking words up."""

@@ -1,0 +1,55 @@
+"""Dictionary and glossary files, recognised by their content."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.damage import Damage
+from taiyaku.files.streams import BLOCK, as_text, open_binary
+from taiyaku.files.workbooks import WORKBOOK_MAGIC
+from taiyaku.lexicon.dictionary import edict, glossaries, jmdict
+from taiyaku.lexicon.dictionary.entries import Entry
+from taiyaku.progress import log
+
+_SAMPLED_LINES = 200
+
+
+def read_dictionary(path: Path) -> Iterator[Entry]:
+    """JMdict, JMnedict, EDICT, EDICT2 or ENAMDICT; a table or TBX serves too."""
+    return (entry._replace(origin="dictionary") if entry.origin == "glossary" else entry for entry in _read(path))
+
+
+def read_glossary(path: Path) -> Iterator[Entry]:
+    """A table or TBX; any dictionary format serves too."""
+    return (entry._replace(origin="glossary") for entry in _read(path))
+
+
+def _read(path: Path) -> Iterator[Entry]:
+    damage = Damage()
+    with open_binary(path) as stream:
+        entries = _entries(stream, str(path), damage)
+        if (first := next(entries, None)) is None:
+            cause = f" ({damage.first[0]})" if damage.first else ""
+            raise TaiyakuError(f"{path} holds no Japanese word with an English translation{cause}")
+        yield first
+        yield from entries
+    for note in damage.notes():
+        log.warning(note)
+
+
+def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[Entry]:
+    if stream.read(4) in WORKBOOK_MAGIC:
+        return glossaries.read_table(stream, name, damage)
+    head = as_text(stream, name).read(BLOCK).lstrip()
+    if head.startswith("<"):
+        if re.search(r"<(?:!DOCTYPE )?JM(?:ne)?dict\b", head):
+            return jmdict.read_jmdict(as_text(stream, name), name, damage)
+        if re.search(r"<(?:\w+:)?(?:martif|tbx)\b", head):
+            return glossaries.read_tbx(as_text(stream, name), name)
+        raise TaiyakuError(f"{name} is markup, but not JMdict, JMnedict or TBX")
+    lines = [line for line in head.split("\n")[:_SAMPLED_LINES] if line.strip() and not line.startswith("#")]
+    if lines and 2 * sum(line.rstrip().endswith("/") and bool(edict.LINE.match(line)) for line in lines) >= len(lines):
+        return edict.read_edict(as_text(stream, name, "mark"), name, edict.is_name_file(lines), damage)
+    return glossaries.read_table(stream, name, damage)

@@ -1,0 +1,199 @@
+"""Finding the English sentences that say what a Japanese sentence says, and aligning their words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from taiyaku.lexicon.terms.english import EnglishTerms
+from taiyaku.lexicon.terms.japanese import JapaneseTerms
+from taiyaku.numeric.ragged import Ragged, Rows, group_max, offsets, only_rows, owners, ranges, rows_of, table
+from taiyaku.numeric.search import as_matrix, nearest
+from taiyaku.numeric.vectors import cells, paired_dots, ranks, strongest
+
+MAX_SENTENCES = 150  # of one text that are compared with its partner's
+MAX_WORDS = 70  # in a sentence that is aligned
+MAX_MATCHES = 60_000
+SIMILAR_SENTENCES, SIMILAR_TEXTS = 8, 15
+CLOSE = 0.45  # the cosine from which sentences of unpaired texts are aligned too
+ITERATIONS = 4
+NULL, DICTIONARY_COUNT, NEIGHBOUR_BONUS = 0.01, 1.5, 3.0
+
+
+class Links(NamedTuple):
+    """Weighted pairs of a Japanese and an English row."""
+
+    ja: np.ndarray
+    en: np.ndarray
+    weight: np.ndarray
+
+
+class Alignment(NamedTuple):
+    """A match has a cell for each of its Japanese words (rows) and English words (columns)."""
+
+    matches: Rows  # Japanese sentences by English sentences
+    cell_starts: np.ndarray
+    source: np.ndarray  # P(the English word comes from this Japanese word)
+    target: np.ndarray  # P(the Japanese word goes to this English word)
+
+
+class Matcher:
+    def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: Links) -> None:
+        self.ja, self.en, self.text_pairs = ja, en, text_pairs
+        self.shape = len(ja.texts.is_title), len(en.texts.is_title)
+        # How many content words come before each token.
+        self.ja_places, self.en_places = offsets(ja.token_term >= 0), offsets(en.token_root >= 0)
+        self.ja_words = self.ja_places[ja.texts.corpus.sentence_starts], ja.token_term[ja.token_term >= 0]
+        self.en_words = self.en_places[en.texts.corpus.sentence_starts], en.token_root[en.token_root >= 0]
+        self._ja_terms = table(ja.found.sentence, ja.found.term, 1, (self.shape[0], len(ja))).sign()
+        roots = table(owners(self.en_words[0]), self.en_words[1], 1, (self.shape[1], len(en.roots))).sign()
+        self.idf = np.log((self.shape[1] + 2) / (roots.sum(0) + 1)).astype(np.float32)
+        self.sentences = self._weighted(roots)
+        self._originals = only_rows(self.sentences, en.texts.is_original)
+        self._texts = self._weighted(_summed(roots, en.texts.sentence_text).sqrt())
+
+    def translated(self, lexicon: sparse.csr_array) -> sparse.csr_array:
+        """Japanese sentences by English roots, between 0 and 1."""
+        result = self._ja_terms @ strongest(lexicon, 4)
+        result.data = np.minimum(result.data, 1)
+        return result
+
+    def similar_texts(self, translated: sparse.csr_array) -> sparse.csr_array:
+        texts = strongest(self._weighted(_summed(translated, self.ja.texts.sentence_text).sqrt()), 60)
+        found = as_matrix(*nearest(texts, self._texts, SIMILAR_TEXTS, budget=4000), self._texts.shape[0])
+        return sparse.csr_array(found.power(2))
+
+    def link(self, translated: sparse.csr_array, wanted: np.ndarray) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """The matches inside paired texts, and the most similar sentences anywhere for the `wanted` sentences."""
+        vectors = self._weighted(translated)
+        indices, cosines = nearest(
+            only_rows(vectors, wanted & self.ja.texts.is_original), self._originals, SIMILAR_SENTENCES, budget=1500
+        )
+        close = as_matrix(np.where(cosines >= CLOSE, indices, -1)[:, :2], cosines[:, :2] ** 3, self.shape[1])
+        matches = self._within_pairs(vectors).maximum(close).tocoo()
+        short = np.maximum(np.diff(self.ja_words[0])[matches.row], np.diff(self.en_words[0])[matches.col]) <= MAX_WORDS
+        kept = np.flatnonzero(short)[np.argsort(-matches.data[short], kind="stable")[:MAX_MATCHES]]
+        matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)
+        return matched, as_matrix(indices, cosines**2, self.shape[1])
+
+    def align(self, matches: sparse.csr_array, lexicon: sparse.csr_array) -> tuple[Alignment, sparse.csr_array]:
+        """IBM model 1 in both directions, trained to agree, with the lexicon as its prior and a bonus for links
+        next to links. Also returns P(root | term), as far as the sentences show it."""
+        rows = rows_of(matches)
+        sentence = owners(rows[0])
+        starts = offsets(np.diff(self.ja_words[0])[sentence] * np.diff(self.en_words[0])[rows[1]])
+        pair, term, root = _word_pairs(sentence, rows[1], starts, self.ja_words, self.en_words, *lexicon.shape)
+        prior = cells(lexicon, term, root) * DICTIONARY_COUNT
+        term_prior = np.asarray(lexicon.sum(1)).ravel() * DICTIONARY_COUNT
+        source, target = np.zeros(len(pair), np.float32), np.zeros(len(pair), np.float32)
+        heights = np.diff(self.ja_words[0])[sentence]
+        counts = np.bincount(pair, np.repeat(rows[2] / heights.clip(1), np.diff(starts)), len(term)) * 0.2
+        for _ in range(ITERATIONS):
+            forward = (counts + prior) / (np.bincount(term, counts, len(term_prior)) + term_prior + 1)[term]
+            backward = (counts + prior) / (np.bincount(root, counts + prior)[root] + 1)
+            counts = _expect(starts, heights, rows[2], pair, np.sqrt(forward * backward), source, target)
+        share = counts / (np.bincount(term, counts)[term] + 1)
+        learnt = table(term[share > 0.1], root[share > 0.1], share[share > 0.1], lexicon.shape)
+        return Alignment(rows, starts, source, target), learnt
+
+    def _weighted(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        return normalize(matrix @ sparse.diags_array(self.idf))
+
+    def _within_pairs(self, vectors: sparse.csr_array) -> sparse.csr_array:
+        ja_starts, en_starts = self.ja.texts.corpus.text_starts, self.en.texts.corpus.text_starts
+        ja_text, en_text, confidence = self.text_pairs
+        heights = np.diff(ja_starts)[ja_text].clip(max=MAX_SENTENCES)
+        pair = owners(offsets(heights))
+        sentence = ranges(ja_starts[ja_text], ja_starts[ja_text] + heights)
+        widths = np.diff(en_starts)[en_text].clip(max=MAX_SENTENCES)
+        row = owners(offsets(widths[pair]))
+        ja, en = sentence[row], ranges(en_starts[en_text][pair], (en_starts[en_text] + widths)[pair])
+        pair = pair[row]
+        i, j = ja - ja_starts[ja_text][pair], en - en_starts[en_text][pair]
+        # Titles match titles and openings match openings, even where the dictionary knows none of their words.
+        score = paired_dots(vectors, self.sentences, ja, en) + 0.12 * ((i == 1) & (j == 1)) + 0.04 / (1 + abs(i - j))
+        score = np.where((i == 0) | (j == 0), (i == j) * np.maximum(score, 0.5), score) + 1e-6
+        column = offsets(widths)[pair] + j
+        mutual = score**2 / group_max(row, score, len(sentence))[row] / group_max(column, score, widths.sum())[column]
+        weight = confidence[pair] * np.minimum(2.5 * score, 1) * mutual
+        kept = np.flatnonzero(weight > 0.06)
+        kept = kept[ranks(ja[kept], weight[kept]) < 2]
+        return table(ja[kept], en[kept], weight[kept], self.shape)
+
+
+def _summed(matrix: sparse.csr_array, group: np.ndarray) -> sparse.csr_array:
+    return table(group, np.arange(len(group)), 1, (group[-1] + 1, len(group))) @ matrix
+
+
+@njit(cache=True, nogil=True)
+def _word_pairs(
+    ja: np.ndarray, en: np.ndarray, starts: np.ndarray, ja_words: Ragged, en_words: Ragged, terms: int, roots: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Number the distinct (term, root) of the cells: each cell's number, and each number's term and root."""
+    (ja_starts, ja_terms), (en_starts, en_roots) = ja_words, en_words
+    rows = 0
+    for sentence in ja:
+        rows += ja_starts[sentence + 1] - ja_starts[sentence]
+    head, chain = np.full(terms, -1, np.int64), np.empty((rows, 3), np.int64)
+    row = 0
+    for match in range(len(ja)):
+        width = en_starts[en[match] + 1] - en_starts[en[match]]
+        for i in range(ja_starts[ja[match] + 1] - ja_starts[ja[match]]):
+            term = ja_terms[ja_starts[ja[match]] + i]
+            chain[row, 0], chain[row, 1], chain[row, 2] = head[term], en[match], starts[match] + i * width
+            head[term] = row
+            row += 1
+    pair, pair_term, pair_root = np.empty((3, starts[-1]), np.int32)
+    number, size = np.full(roots, -1, np.int32), 0
+    for term in range(terms):
+        first, row = size, head[term]
+        while row >= 0:
+            for j in range(en_starts[chain[row, 1] + 1] - en_starts[chain[row, 1]]):
+                root = en_roots[en_starts[chain[row, 1]] + j]
+                if number[root] < first:
+                    number[root], pair_term[size], pair_root[size] = size, term, root
+                    size += 1
+                pair[chain[row, 2] + j] = number[root]
+            row = chain[row, 0]
+    return pair, pair_term[:size], pair_root[:size]
+
+
+@njit(cache=True, nogil=True)
+def _expect(
+    starts: np.ndarray,
+    heights: np.ndarray,
+    weights: np.ndarray,
+    pair: np.ndarray,
+    affinity: np.ndarray,
+    source: np.ndarray,
+    target: np.ndarray,
+) -> np.ndarray:
+    """Replace the posteriors, and return each word pair's expected count."""
+    counts = np.zeros(len(affinity))
+    old = np.zeros((MAX_WORDS + 2, MAX_WORDS + 2), np.float32)
+    across, down = np.zeros(MAX_WORDS), np.zeros(MAX_WORDS)
+    for match in range(len(heights)):
+        first, height = starts[match], heights[match]
+        width = (starts[match + 1] - first) // max(height, 1)
+        for i in range(height + 1):
+            for j in range(width + 1):
+                cell = first + i * width + j
+                old[i + 1, j + 1] = source[cell] * target[cell] if i < height and j < width else 0
+        down[:] = NULL
+        for i in range(height):
+            across[i] = NULL
+            for j in range(width):
+                near = old[i, j] + old[i + 2, j + 2] + old[i, j + 2] + old[i + 2, j]
+                near += 0.5 * (old[i, j + 1] + old[i + 2, j + 1] + old[i + 1, j] + old[i + 1, j + 2])
+                score = affinity[pair[first + i * width + j]] * (1 + NEIGHBOUR_BONUS * near)
+                source[first + i * width + j] = score
+                across[i] += score
+                down[j] += score
+        for i in range(height):
+            for j in range(width):
+                cell = first + i * width + j
+                source[cell], target[cell] = source[cell] / down[j], source[cell] / across[i]
+                counts[pair[cell]] += weights[match] * np.sqrt(source[cell] * target[cell])
+    return counts

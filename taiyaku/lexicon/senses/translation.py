@@ -1,0 +1,156 @@
+"""Two corpora, each translated into the other's words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.senses import choice
+from taiyaku.lexicon.senses import clusters as sense_clusters
+from taiyaku.lexicon.senses.candidates import Candidate, Candidates, Rejected, link_candidates, list_candidates
+from taiyaku.lexicon.senses.contexts import context_vectors
+from taiyaku.lexicon.senses.words import Occurrences, Vocabulary, find_words
+from taiyaku.lexicon.text.corpus import Corpus
+from taiyaku.progress import track
+
+OTHER = {"ja": "en", "en": "ja"}
+# A rarer gloss adds more noise and work to a translated text than it is worth.
+LEAST_PROBABILITY, LEAST_PROBABILITY_IN_SEARCH = 0.02, 0.08
+
+
+@dataclass
+class Translation:
+    """One language's texts in words, and in the other language's words."""
+
+    words: list[str]
+    keys: list[str]
+    counts: sparse.csr_matrix  # texts by words
+    title_counts: sparse.csr_matrix
+    glosses: sparse.csr_matrix  # words by the other language's words, over the whole collection
+    clusters: sparse.csr_matrix  # words by clusters
+    choices: np.ndarray  # for each stored entry of `counts`, a row of `candidate_words`, or -1; empty to keep all
+    candidate_words: sparse.csr_matrix  # candidate translations by the other language's words
+
+    @cached_property
+    def chosen(self) -> sparse.csr_matrix:
+        """Texts by the other language's words, with the senses chosen in context."""
+        if not (self.choices >= 0).any():
+            return self.counts @ self.glosses
+        weights = np.where(self.choices >= 0, self.counts.data, 0)
+        shape = (self.counts.shape[0], self.candidate_words.shape[0])
+        return (
+            sparse.csr_matrix((weights, np.maximum(self.choices, 0), self.counts.indptr), shape) @ self.candidate_words
+        )
+
+
+class Source(NamedTuple):
+    corpus: Corpus
+    text_category: np.ndarray
+    parent: np.ndarray  # of each category; categories are the corpus's first texts
+
+
+@dataclass
+class Neighbourhood:
+    nearest: sparse.csr_matrix  # texts by the other language's texts
+
+
+class Evidence(NamedTuple):
+    """For each candidate."""
+
+    probability: np.ndarray  # over the whole collection
+    dictionary_share: np.ndarray
+    nearby_use: np.ndarray
+    cluster_fit: np.ndarray
+
+
+class Translated(NamedTuple):
+    """A translation with the details that only users need."""
+
+    translation: Translation
+    vocabulary: Vocabulary
+    candidates: Candidates
+    evidence: Evidence
+    neighbourhood: Neighbourhood
+    choices: np.ndarray  # as in the translation, but filled in even where that keeps all senses
+    confidence: np.ndarray  # of each choice
+
+
+def gloss_matrix(
+    candidates: Candidates, probability: np.ndarray, least: float = LEAST_PROBABILITY
+) -> sparse.csr_matrix:
+    return candidates.by_word(np.where(probability >= least, probability, 0)) @ candidates.parts
+
+
+class _Side(NamedTuple):
+    """What is known of one language before any sense is chosen."""
+
+    found: Occurrences
+    text_category: np.ndarray
+    frequency: np.ndarray  # of each word, in texts
+    vectors: sparse.csr_matrix  # of the texts
+    contexts: sparse.csr_matrix  # of the words
+
+
+def translate(
+    sources: dict[str, Source], dictionary: Dictionary, rejected: Rejected, method: str, seed: int
+) -> dict[str, Translated]:
+    """`method` is clustered, context (no clusters), first (the dictionary's first gloss) or all (every gloss alike)."""
+    sides = {lang: _read(source, dictionary, method, seed) for lang, source in track(sources.items(), "finding words")}
+    listed = list_candidates({lang: side.found.vocabulary for lang, side in sides.items()}, dictionary, rejected)
+    return {
+        lang: _translate_side(side, sides[OTHER[lang]], listed.pop(lang), method, seed)
+        for lang, side in track(sides.items(), "choosing senses")
+    }
+
+
+def _read(source: Source, dictionary: Dictionary, method: str, seed: int) -> _Side:
+    found = find_words(source.corpus, dictionary)
+    if method == "clustered":
+        contexts = context_vectors(source.corpus, found, source.text_category, seed)
+    else:
+        contexts = sparse.csr_matrix((len(found.vocabulary), 1), dtype=np.float32)
+    vectors = choice.text_vectors(found.counts, source.text_category, source.parent)
+    return _Side(found, source.text_category, choice.document_frequency(found.counts), vectors, contexts)
+
+
+def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], method: str, seed: int) -> Translated:
+    vocabulary, counts, title_counts = own.found[:3]
+    candidates = link_candidates(listed, other.found.vocabulary)
+    prior = choice.first_guess(candidates, other.frequency)
+    clusters = sense_clusters.cluster_words(own.contexts, candidates, prior, seed)
+    borrowed = sense_clusters.mates_translations(clusters, candidates, prior)
+    sense_clusters.borrow(listed, borrowed, other.found.vocabulary)
+
+    candidates = link_candidates(listed, other.found.vocabulary)
+    prior = choice.first_guess(candidates, other.frequency)
+    fit = sense_clusters.cluster_fit(borrowed, other.contexts, candidates)
+    if method in ("first", "all"):
+        nearest = sparse.csr_matrix((counts.shape[0], other.vectors.shape[0]), dtype=np.float32)
+    else:
+        glosses = gloss_matrix(candidates, prior, LEAST_PROBABILITY_IN_SEARCH)
+        nearest = choice.find_neighbours(own.vectors, glosses, other.vectors)
+    around = choice.surroundings(nearest, own.text_category, other.found.counts)
+    nearby, anywhere = choice.nearby_use(counts, candidates, around)
+    if method in ("first", "all"):
+        usual = candidates.shares(candidates.heaviest() if method == "first" else np.ones(len(prior)))
+    else:
+        favour = sense_clusters.favour(fit, np.append(other.frequency, 0)[candidates.target])
+        usual = candidates.shares(prior * favour * choice.use_factor(nearby, anywhere, own.frequency[candidates.word]))
+    choices, confidence = choice.choose_senses(counts, candidates, usual, around)
+    confidence *= np.append(candidates.trust, np.float32(0))[choices]
+
+    translation = Translation(
+        words=[word.text for word in vocabulary.words],
+        keys=[word.key for word in vocabulary.words],
+        counts=counts,
+        title_counts=title_counts,
+        glosses=gloss_matrix(candidates, usual),
+        clusters=clusters,
+        choices=choices[:0] if method == "all" else choices,
+        candidate_words=candidates.parts,
+    )
+    evidence = Evidence(usual, candidates.shares(candidates.weight), nearby, fit)
+    return Translated(translation, vocabulary, candidates, evidence, Neighbourhood(nearest), choices, confidence)

@@ -1,0 +1,1 @@
+"""Comparing Japanese and English words by their sound."""

@@ -1,0 +1,1 @@
+"""Japanese and English analysis: sentences, tokens, phrases and case frames."""

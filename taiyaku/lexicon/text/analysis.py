@@ -1,0 +1,95 @@
+"""From texts to a corpus, in either language."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from taiyaku.lexicon.text import english, japanese
+from taiyaku.lexicon.text.corpus import Corpus, TokenType
+from taiyaku.parallel import spread
+from taiyaku.spelling import normalise
+
+ANALYSERS: dict[str, ModuleType] = {"ja": japanese, "en": english}
+# MeCab fails on very long input, and nothing later gains from a longer sentence.
+LONGEST_SENTENCE = 1000
+BATCH_CHARACTERS = 1_000_000
+BATCH_TYPES = 20_000
+
+_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
+_PIECE = re.compile(rf"(?s).{{1,{LONGEST_SENTENCE}}}(?:$|(?<=[ 、,]))|.{{{LONGEST_SENTENCE}}}")
+
+
+class _Batch(NamedTuple):
+    lines: list[str]  # the distinct tokens, as the analyser's `tokenise` gives them
+    tokens: np.ndarray  # into lines
+    sentence_lengths: np.ndarray
+    text_lengths: np.ndarray
+
+
+def analyse(lang: str, texts: Iterable[tuple[str, str]]) -> Corpus:
+    """`texts` are (title, body)."""
+    # Load the analyser's data before workers fork, so that they share it.
+    _describe(lang, ANALYSERS[lang].tokenise("word"))
+    numbers: dict[str, int] = {}
+    tokens, spaced = [np.zeros(0, np.int32)], [np.zeros(0, bool)]
+    sentence_lengths, text_lengths = [np.zeros(1, np.int64)], [np.zeros(1, np.int64)]
+    for batch in spread(_tokenise, lang, _batches(texts)):
+        renumber = np.array([numbers.setdefault(line.lstrip(" "), len(numbers)) for line in batch.lines], np.int32)
+        tokens.append(renumber[batch.tokens])
+        spaced.append(np.array([line[0] == " " for line in batch.lines], bool)[batch.tokens])
+        sentence_lengths.append(batch.sentence_lengths)
+        text_lengths.append(batch.text_lengths)
+
+    lines = list(numbers)
+    columns: dict[str, Any] = {name: [] for name in TokenType._fields}
+    blocks = (lines[start : start + BATCH_TYPES] for start in range(0, len(lines), BATCH_TYPES))
+    for described in spread(_describe, lang, blocks):
+        for column, values in zip(columns.values(), described, strict=True):
+            column += values
+    columns["pos"] = np.array(columns["pos"], np.uint8)
+    sentence_starts, text_starts = np.cumsum(np.concatenate(sentence_lengths)), np.cumsum(np.concatenate(text_lengths))
+    return Corpus(lang, np.concatenate(tokens), np.concatenate(spaced), sentence_starts, text_starts, **columns)
+
+
+def _batches(texts: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+    batch, size = [], 0
+    for title, body in texts:
+        batch.append((title, body))
+        size += len(title) + len(body) + 1
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _sentences(analyser: ModuleType, title: str, body: str) -> list[str]:
+    title = " ".join(normalise(title).split())
+    sentences = [title[:LONGEST_SENTENCE]]
+    for sentence in (title[LONGEST_SENTENCE:], *analyser.SENTENCE_END.split(_SPACES.sub(" ", normalise(body)))):
+        if sentence := sentence.strip():
+            sentences += _PIECE.findall(sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
+    return sentences
+
+
+def _tokenise(lang: str, texts: list[tuple[str, str]]) -> _Batch:
+    analyser = ANALYSERS[lang]
+    split = [_sentences(analyser, title, body) for title, body in texts]
+    sentences = list(map(analyser.tokenise, chain.from_iterable(split)))
+    lines = list(chain.from_iterable(sentences))
+    numbers = {line: number for number, line in enumerate(dict.fromkeys(lines))}
+    return _Batch(
+        lines=list(numbers),
+        tokens=np.fromiter(map(numbers.__getitem__, lines), np.int32, len(lines)),
+        sentence_lengths=np.array(list(map(len, sentences)), np.int64),
+        text_lengths=np.array(list(map(len, split)), np.int64),
+    )
+
+
+def _describe(lang: str, lines: list[str]) -> list[tuple]:
+    """The fields of TokenType, as columns."""
+    return list(zip(*map(ANALYSERS[lang].describe, lines), strict=True))

@@ -1,0 +1,1 @@
+"""Sparse rows, ragged arrays and nearest neighbours. Knows nothing of languages or SQLite."""

@@ -1,0 +1,1 @@
+"""The batch jobs: tables in, tables out."""

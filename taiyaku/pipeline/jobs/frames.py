@@ -1,0 +1,127 @@
+"""From raw text, CoNLL-U or a database's documents to counts of what each verb takes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.streams import open_text
+from taiyaku.lexicon.text.frames import conllu, treebank
+from taiyaku.lexicon.text.frames.clause import KINDS, Clause, features
+from taiyaku.parallel import spread
+from taiyaku.progress import log, track
+
+DEFAULT_KINDS = {"en": KINDS, "ja": ("head",)}
+BATCH_CHARACTERS = 300_000
+STRAY_NULS = 20  # a file that starts with more is not text
+Counts = Counter[tuple[str, str]]  # by verb and feature
+
+_PIECE = re.compile(rf"(?s).{{1,{BATCH_CHARACTERS}}}(?:\Z|(?<=[。.\n ]))|.{{{BATCH_CHARACTERS}}}")
+
+
+def count_files(paths: Sequence[Path], lang: str, kinds: tuple[str, ...]) -> Counts:
+    counts: Counts = Counter()
+    from_tree = treebank.japanese_clauses if lang == "ja" else treebank.english_clauses
+
+    def raw_texts() -> Iterator[str]:
+        for path in _files(paths):
+            with open_text(path) as stream:
+                head = list(islice(stream, 200))
+                lines = chain(head, stream)
+                if {".conllu", ".conll"} & {suffix.lower() for suffix in path.suffixes} or conllu.is_conllu(head):
+                    counts.update(
+                        _count(chain.from_iterable(map(from_tree, conllu.read_trees(lines, str(path)))), kinds)
+                    )
+                elif sum(line.count("\0") for line in head) > STRAY_NULS:
+                    raise TaiyakuError(f"{path} is not a text file; for a taiyaku database, use --db")
+                else:
+                    yield from _passages(lines)
+
+    from_text = count_texts(raw_texts(), lang, kinds)
+    counts.update(from_text)
+    return counts
+
+
+def count_database(path: Path, lang: str, kinds: tuple[str, ...]) -> Counts:
+    from taiyaku.db.connection import connect
+    from taiyaku.db.texts import texts
+
+    with connect(path) as db:
+        # A title is rarely a sentence, and its capitals mislead the tagger.
+        bodies = (body or title for title, body in texts(db, lang))
+        return count_texts((body.replace("\n", "\n\n") for body in bodies), lang, kinds)
+
+
+def count_texts(texts: Iterable[str], lang: str, kinds: tuple[str, ...]) -> Counts:
+    counts: Counts = Counter()
+    for found in track(spread(_count_batch, (lang, kinds), _batches(texts)), "frames", unit="batches"):
+        counts.update(found)
+    return counts
+
+
+def feature_table(
+    counts: Counts, lang: str, kinds: tuple[str, ...], min_count: int
+) -> tuple[list[str], Iterator[tuple]]:
+    """FEATURES. With argument heads alone each row is also a triple, and the columns of TRIPLES follow."""
+    if not counts:
+        raise TaiyakuError(f"found no verb with arguments; is the input {'Japanese' if lang == 'ja' else 'English'}?")
+    rows = sorted((verb, feature, count) for (verb, feature), count in counts.items() if count >= min_count)
+    log.info(f"verbs {len({row[0] for row in rows}):,}, rows {len(rows):,}")
+    header = ["word", "feature", "count"]
+    if set(kinds) != {"head"}:
+        return header, iter(rows)
+    return [*header, "verb", "noun", "case"], ((*row, row[0], *row[1][5:].split("=", 1)[::-1]) for row in rows)
+
+
+def _files(paths: Sequence[Path]) -> Iterator[Path]:
+    for path in paths:
+        if path.is_dir():
+            inside = (file for file in sorted(path.rglob("*")) if file.is_file())
+            yield from (file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts))
+        else:
+            yield path
+
+
+def _passages(lines: Iterable[str]) -> Iterator[str]:
+    """A file in pieces, cut after a blank line or a full stop where there is one."""
+    held: list[str] = []
+    size = 0
+    for line in lines:
+        held.append(line)
+        size += len(line)
+        if size > BATCH_CHARACTERS or (size > BATCH_CHARACTERS // 10 and line.rstrip()[-1:] in ("", ".", "。")):
+            yield "".join(held)
+            held, size = [], 0
+    yield "".join(held)
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        for piece in _PIECE.findall(text) if len(text) > BATCH_CHARACTERS else [text]:
+            batch.append(piece)
+            size += len(piece) + 1
+            if size >= BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _count_batch(job: tuple[str, tuple[str, ...]], texts: list[str]) -> Counts:
+    lang, kinds = job
+    if lang == "en":
+        from taiyaku.lexicon.text.frames import english
+
+        return _count(english.clauses(texts), kinds)
+    from taiyaku.lexicon.text.analysis import analyse
+    from taiyaku.lexicon.text.frames import japanese
+
+    return _count(japanese.clauses(analyse(lang, [("", text) for text in texts])), kinds)
+
+
+def _count(clauses: Iterable[Clause], kinds: tuple[str, ...]) -> Counts:
+    return Counter((clause.verb, feature) for clause in clauses for feature in features(clause, kinds))

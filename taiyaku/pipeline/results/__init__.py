@@ -1,0 +1,1 @@
+"""Using what a run has stored: looking up, explaining, evaluating, deciding and exporting."""

@@ -1,0 +1,130 @@
+"""Checking a reviewer's decisions, and reading them from a spreadsheet."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from taiyaku.db import decisions
+from taiyaku.db.decisions import KINDS, RELATIONS, VERDICTS, Decision
+from taiyaku.db.reading import categories_named, category_exists, find_category, snapshot, url_exists
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.output import unguard
+from taiyaku.files.tables import read_table
+from taiyaku.limits import MAX_PATH_CHARS
+from taiyaku.spelling import is_japanese, normalise
+
+# "x" is left out on purpose: some tick a box with it, and some cross one out.
+_WORDS = {
+    "accepted": "accept accepted a yes y ok true 1 ○ 〇 ◯ ✓ ✔ 採用 承認 はい",
+    "rejected": "reject rejected r no n ng false 0 × ✕ ✗ 却下 不採用 いいえ",
+    "cleared": "clear cleared 取消",
+}
+_VERDICT_OF = {word: verdict for verdict, words in _WORDS.items() for word in words.split()}
+
+
+class _BadDecisionError(TaiyakuError):
+    """A row of a sheet is filled in, but not so that it can be stored."""
+
+
+def checked(db: sqlite3.Connection, decision: Decision, *, dormant: bool = False) -> Decision:
+    """The decision as it is stored. A `dormant` one may name categories and documents that are not there now."""
+    kind, ja, en, verdict, relation = decision
+    for name, value, allowed in (
+        ("kind", kind, KINDS),
+        ("verdict", verdict, VERDICTS),
+        ("relation", relation or "exact", RELATIONS),
+    ):
+        if value not in allowed:
+            raise TaiyakuError(f"the {name} is {value!r}, not one of {', '.join(allowed)}")
+    if max(len(ja), len(en)) > MAX_PATH_CHARS:
+        raise TaiyakuError(f"each side of a decision may have up to {MAX_PATH_CHARS:,} characters")
+    if not all(decision.subject()):
+        raise TaiyakuError("a decision needs both a Japanese and an English side")
+    if kind == "term":
+        ja, en = (" ".join(normalise(side).split()) for side in (ja, en))
+        if is_japanese(en) and not is_japanese(ja):
+            raise TaiyakuError(f"ja is {ja!r} and en is {en!r}: the two seem to be swapped")
+    elif kind == "category" and not dormant and verdict != "cleared":
+        ja, en = _category(db, "ja", ja), _category(db, "en", en)
+    elif not dormant and verdict != "cleared":
+        for url in (ja, en):
+            if not url_exists(db, url):
+                raise TaiyakuError(f"there is no document {url!r}")
+    return Decision(kind, ja, en, verdict, relation or "exact" if (kind, verdict) == ("category", "accepted") else None)
+
+
+def _category(db: sqlite3.Connection, lang: str, text: str) -> str:
+    path = text if category_exists(db, lang, text) else find_category(db, text, (lang,)).path
+    if not category_exists(db, lang, path):
+        raise TaiyakuError(f"{path} is the root of a tree, not a category")
+    return path
+
+
+def decide(db: sqlite3.Connection, wanted: Iterable[Decision]) -> list[Decision]:
+    """Store all the decisions or none. Returns those that would undo them."""
+    return decisions.record(db, [checked(db, decision) for decision in wanted])
+
+
+def _kind(db: sqlite3.Connection, row: dict[str, str]) -> str:
+    if row["kind"]:
+        return row["kind"].lower()
+    if row["relation"] or row["ja_name"]:
+        return "category"
+    if row["part_of_speech"] or row["reading"]:
+        return "term"
+    if url_exists(db, row["ja"]) or url_exists(db, row["en"]):
+        return "document"
+    named = {lang: [path for _, path in categories_named(db, lang, row[lang], 100)] for lang in ("ja", "en")}
+    if any(named[lang] and ("/" in row[lang] or ">" in row[lang]) for lang in named):
+        return "category"
+    if all(any(path.endswith(row[lang].replace(" ", "_")) for path in named[lang]) for lang in named):
+        raise TaiyakuError(f"{row['ja']} and {row['en']} may be a term pair or a category link: say which in `kind`")
+    return "term"
+
+
+def _decisions_in(db: sqlite3.Connection, row: dict[str, str]) -> Iterator[Decision]:
+    word = normalise(row["decision"]).lower()
+    if word and word not in _VERDICT_OF:
+        raise TaiyakuError(f"the decision is {row['decision']!r}; write accept, reject or clear, or leave it empty")
+    verdict = _VERDICT_OF.get(word, "rejected")
+    if row["correction"] and verdict == "cleared":
+        raise TaiyakuError("the row has both a correction and `clear`")
+    first = Decision(_kind(db, row), row["ja"], row["en"], verdict, row["relation"].lower() or None)
+    if not row["correction"]:
+        yield checked(db, first, dormant=bool(row["decided_at"]))
+        return
+    corrected = checked(db, first._replace(en=row["correction"], verdict="accepted"))
+    if row["en"] and corrected.subject() != first.subject():
+        yield checked(db, first._replace(verdict="rejected"))
+    yield corrected
+
+
+def read_sheet(db: sqlite3.Connection, path: Path) -> list[Decision]:
+    """The decisions in a table with the columns ja, en and decision. Rows without one are passed over."""
+    optional = ["correction", "relation", "kind", "reading", "part_of_speech", "ja_name", "decided_at"]
+    found: dict[tuple[str, ...], tuple[int, Decision]] = {}
+    with snapshot(db):
+        for line, row in read_table(path, ["ja", "en", "decision"], optional, {"decision": ["decision", "verdict"]}):
+            if not row["decision"] and not row["correction"]:
+                continue
+            try:
+                for decision in _decisions_in(db, {name: unguard(cell) for name, cell in row.items()}):
+                    subject = (decision.kind, *decision.subject())
+                    earlier, other = found.get(subject, (line, decision))
+                    if other.verdict != decision.verdict:
+                        raise TaiyakuError(
+                            f"this pair is {decision.verdict} here and {other.verdict} on line {earlier}"
+                        )
+                    found[subject] = line, decision
+            except TaiyakuError as error:
+                raise _BadDecisionError(f"{path}, line {line}: {error}") from error
+    return [decision for _, decision in found.values()]
+
+
+def holds_unsaved_work(db: sqlite3.Connection, path: Path) -> bool:
+    """Whether the file is a sheet with a decision that the database neither has nor has overruled since."""
+    try:
+        found = read_sheet(db, path)
+    except TaiyakuError as error:
+        return isinstance(error, _BadDecisionError)
+    return not all(decisions.is_settled(db, decision, path.stat().st_mtime) for decision in found)

@@ -1,0 +1,112 @@
+"""Writing a selection of the results in one of the export formats."""
+
+import re
+import sqlite3
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from taiyaku.db import exports
+from taiyaku.db.reading import snapshot
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.formats import mappings, tabular, terminology
+from taiyaku.files.formats.common import Export
+from taiyaku.files.output import replacing
+from taiyaku.pipeline.results.decide import holds_unsaved_work
+from taiyaku.pipeline.stages.plan import stage_states
+from taiyaku.progress import log
+
+DEFAULT_BASES = {"ja": "urn:taiyaku:ja:", "en": "urn:taiyaku:en:"}
+_IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*')
+
+
+class Format(NamedTuple):
+    write: Callable[[BinaryIO, Export], None]
+    suffix: str | None  # of a file name that chooses this format
+    only_for: str | None = None
+    holds_credits: bool = False
+
+
+FORMATS = {
+    "sssom": Format(mappings.write_sssom, ".sssom.tsv", "categories", holds_credits=True),
+    "tsv": Format(tabular.write_tsv, ".tsv"),
+    "csv": Format(tabular.write_csv, ".csv"),
+    "xlsx": Format(tabular.write_xlsx, ".xlsx", holds_credits=True),
+    "jsonl": Format(tabular.write_jsonl, ".jsonl"),
+    "tbx": Format(terminology.write_tbx, ".tbx", "terms", holds_credits=True),
+    "pairs": Format(terminology.write_pairs, None, "terms"),
+    "mecab": Format(terminology.write_mecab, None, "terms"),
+    "skos": Format(mappings.write_skos, ".ttl", "categories", holds_credits=True),
+    "alignment": Format(mappings.write_alignment, ".rdf", "categories", holds_credits=True),
+    "tmx": Format(terminology.write_tmx, ".tmx", "sentences", holds_credits=True),
+}
+
+
+def _choose(what: str, name: str | None, target: Path | BinaryIO) -> Format:
+    if name is None:
+        file_name = target.name.lower() if isinstance(target, Path) else ""
+        name = next((name for name, each in FORMATS.items() if each.suffix and file_name.endswith(each.suffix)), "tsv")
+    fitting = [name for name, each in FORMATS.items() if each.only_for in (None, what)]
+    if name not in fitting:
+        raise TaiyakuError(f"{what} cannot be written as {name}; choose from {', '.join(fitting)}")
+    if name == "xlsx" and not isinstance(target, Path) and target.isatty():
+        raise TaiyakuError("xlsx is not for a terminal: name a file with --output")
+    return FORMATS[name]
+
+
+def _check(db: sqlite3.Connection, target: Path | BinaryIO, bases: dict[str, str]) -> None:
+    for base in bases.values():
+        if not _IRI.fullmatch(base):
+            raise TaiyakuError(f"{base!r} is not the start of an IRI, such as https://shop.example/category/")
+    if bases["ja"] == bases["en"]:
+        raise TaiyakuError("the two languages need different bases, or their categories' IRIs could be the same")
+    if isinstance(target, Path) and target.is_file():
+        with target.open("rb") as stream:
+            if stream.read(16) == b"SQLite format 3\0":
+                raise TaiyakuError(f"{target} is a database, and an export would replace it: name another file")
+        if target.suffix.lower() in (".xlsx", ".csv", ".tsv") and holds_unsaved_work(db, target):
+            raise TaiyakuError(
+                f"{target} holds decisions that the database lacks: run `taiyaku review --import {target}` first, "
+                "or name another file"
+            )
+
+
+def export(
+    db: sqlite3.Connection,
+    what: str,
+    target: Path | BinaryIO,
+    selection: exports.Selection,
+    format_name: str | None = None,
+    bases: dict[str, str] = DEFAULT_BASES,
+) -> int:
+    """Write the rows and return their number. Credit that the format has no place for goes beside the file."""
+    chosen = _choose(what, format_name, target)
+    _check(db, target, bases)
+    count = 0
+
+    def counted() -> Iterator[exports.Row]:
+        nonlocal count
+        for row in found.rows:
+            count += 1
+            yield row
+
+    with snapshot(db):
+        found = exports.select(db, what, selection)
+        stage = exports.EXPORTS[what][0]
+        if stage and (stage, "stale") in (state[:2] for state in stage_states(db)):
+            log.info("%s last ran before the latest change of input or decisions; `taiyaku run` redoes it.", stage)
+        credits = [] if what == "decisions" else exports.credits(db)
+        content = Export(what, found.columns, counted(), credits, bases)
+        if isinstance(target, Path):
+            with replacing(target) as stream:
+                chosen.write(stream, content)
+        else:
+            chosen.write(target, content)
+    if credits and not chosen.holds_credits:
+        if isinstance(target, Path) and target.is_file() and not target.is_symlink():
+            beside = target.with_name(f"{target.name}.credits.txt")
+            beside.write_text("".join(f"{credit}\n" for credit in credits), encoding="utf-8")
+            log.info("Pass on %s with it: it holds the credit that the sources ask for.", beside)
+        else:
+            log.info("Credit: %s", " ".join(credits))
+    return count

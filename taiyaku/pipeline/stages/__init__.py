@@ -1,0 +1,1 @@
+"""The four stages (crawl, translate, align, extract), and planning and running them."""

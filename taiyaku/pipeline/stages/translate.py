@@ -1,0 +1,90 @@
+"""The translate stage: from documents to words, their senses, and each occurrence's translation."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from taiyaku.db import decisions, texts
+from taiyaku.db import translation as tables
+from taiyaku.db.arrays import save_record
+from taiyaku.directories.tree import Tree
+from taiyaku.lexicon.dictionary.entries import Entry, Sense
+from taiyaku.lexicon.senses.translation import Source, Translated, translate
+from taiyaku.lexicon.text.analysis import analyse
+from taiyaku.pipeline.collection import LANGUAGES, load_side
+from taiyaku.pipeline.dictionaries import load_dictionary
+from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.stages.outcome import Outcome
+from taiyaku.progress import track
+from taiyaku.spelling import english_key, japanese_key, normalise
+
+DOCUMENTS_PER_BLOCK = 20_000
+
+
+def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[str, str, str]] = ()) -> Outcome:
+    """`mined` holds the term, reading and translation of pairs from an earlier round."""
+    decided = decisions.read(db, "term")
+    accepted = [Entry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"]
+    rejected = frozenset((japanese_key(normalise(d.ja)), english_key(d.en)) for d in decided if d.verdict == "rejected")
+    found = [Entry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
+    dictionary = load_dictionary(settings).adding(found + accepted)
+
+    trees, sources = {lang: load_side(db, lang).tree for lang in LANGUAGES}, {}
+    for lang, tree in trees.items():
+        total = len(tree) + len(tree.document_ids)
+        corpus = analyse(lang, track(texts.texts(db, lang), f"analysing {LANGUAGES[lang]}", total, "texts"))
+        sources[lang] = Source(corpus, tree.text_category, tree.parent)
+    translated = translate(sources, dictionary, rejected, settings.senses, settings.seed)
+
+    def save(db: sqlite3.Connection) -> None:
+        tables.clear(db)
+        first_word = first_sense = first_cluster = 1
+        for lang, side in translated.items():
+            save_record(db, f"{lang}.corpus", sources[lang].corpus)
+            save_record(db, f"{lang}.translation", side.translation)
+            save_record(db, f"{lang}.neighbourhood", side.neighbourhood)
+            _save_words(db, side, first_word, first_sense, first_cluster)
+            tables.insert(db, "document_senses", _document_senses(side, trees[lang], first_sense))
+            first_word += len(side.vocabulary)
+            first_sense += len(side.candidates.items)
+            first_cluster += side.translation.clusters.shape[1]
+
+    summary: dict[str, object] = {}
+    for lang, side in translated.items():
+        frequency, known = np.array(side.vocabulary.frequency), np.diff(side.candidates.starts) > 0
+        summary[f"{LANGUAGES[lang]} words"] = len(frequency)
+        summary[f"share of {LANGUAGES[lang]} translated"] = round(
+            float(frequency[known].sum() / max(frequency.sum(), 1)), 3
+        )
+    return Outcome(save, summary)
+
+
+def _save_words(
+    db: sqlite3.Connection, side: Translated, first_word: int, first_sense: int, first_cluster: int
+) -> None:
+    vocabulary, candidates = side.vocabulary, side.candidates
+    words = enumerate(zip(vocabulary.words, vocabulary.frequency, strict=True), first_word)
+    tables.insert(db, "words", ((i, vocabulary.lang, w.text, w.key, w.reading, count) for i, (w, count) in words))
+    tables.insert(db, "word_forms", ((form, first_word + word) for word, form in sorted(vocabulary.forms)))
+    figures = (column.round(3).tolist() for column in side.evidence)
+    senses = enumerate(
+        zip(candidates.items, (candidates.word + first_word).tolist(), *figures, strict=True), first_sense
+    )
+    rows = ((i, word, c.text, c.origin, c.number, *evidence) for i, (c, word, *evidence) in senses)
+    tables.insert(db, "senses", rows)
+    members = side.translation.clusters.tocoo()
+    columns = members.row + first_word, members.col + first_cluster, members.data.astype(float).round(3)
+    tables.insert(db, "word_clusters", zip(*(column.tolist() for column in columns), strict=True))
+
+
+def _document_senses(side: Translated, tree: Tree, first_sense: int) -> Iterator[tuple[int, str]]:
+    starts = side.translation.counts.indptr[len(tree) :]
+    for first in range(0, len(tree.document_ids), DOCUMENTS_PER_BLOCK):
+        bounds = starts[first : first + DOCUMENTS_PER_BLOCK + 1]
+        choices, confidence = (values[bounds[0] : bounds[-1]] for values in (side.choices, side.confidence))
+        packed = (choices.astype(np.int64) + first_sense) * 1000 + np.minimum(confidence * 1000, 999).astype(np.int64)
+        kept = np.append(0, np.cumsum(choices >= 0))[bounds - bounds[0]].tolist()
+        values = packed[choices >= 0].tolist()
+        for row, document in enumerate(tree.document_ids[first : first + DOCUMENTS_PER_BLOCK].tolist()):
+            yield document, str(values[kept[row] : kept[row + 1]])

@@ -1,0 +1,115 @@
+"""Whatever happens to a file, a reader gives records or one plain error."""
+
+import csv
+import gzip
+import io
+import os
+import random
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.rows import delimited_rows
+from taiyaku.lexicon.dictionary.formats import read_dictionary
+
+MUTANTS = int(os.environ.get("MUTANTS", "60"))
+PIECES = [
+    b"\0",
+    b"\xff",
+    b'"',
+    b"\t",
+    b"\n",
+    b"\r",
+    b",",
+    b"<",
+    b">",
+    b"&",
+    b"/",
+    b"(",
+    b"[",
+    b"{",
+    b"&#0;",
+    b"\\ud800",
+]
+SOURCES = {
+    "csv": 'lang,category,category_id,title\nja,家電 > カメラ,1,"一眼,レフ"\nen,Home/Cameras,2,SLR<br>\n',
+    "jsonl": '{"lang": "ja", "category": ["家電", "カメラ"], "text": "軽い"}\n'
+    '{"lang": "en", "category": "A", "id": 5}\n',
+    "list": "# 1\n1 - Home\n2 - Home > Garden\n3 - Home > Garden > Tools\n",
+    "dmoz": '<RDF><Topic r:id="Top/Arts"><catid>2</catid><altlang r:resource="J:Top/World/Japanese/芸術"/></Topic>'
+    '<ExternalPage about="u"><d:Title>A &amp; B</d:Title><topic>Top/Arts</topic></ExternalPage></RDF>',
+    "page": '<title>DMOZ - Arts</title><p id="subcategories-section"><b class="cat-item"><a href="//h/Arts/Film/">F</a>'
+    '</b></p><div class="site-item"><a href="u"><div class="site-title">T</div></a></div>',
+}
+DICTIONARIES = {
+    "edict": "田;畑(P) [た(田);はた] /(n) (1) (田 only) field/(2) {agric} farm/(P)/\nサーバ /(n) server/\n",
+    "jmdict": '<!DOCTYPE JMdict [<!ENTITY n "noun">]><JMdict><entry><k_ele><keb>田</keb></k_ele>'
+    "<r_ele><reb>た</reb></r_ele><sense><pos>&n;</pos><gloss>field</gloss></sense></entry></JMdict>",
+    "tbx": '<tbx><conceptEntry><langSec xml:lang="ja"><termSec><term>田</term></termSec></langSec>'
+    '<langSec xml:lang="en"><termSec><term>field</term></termSec></langSec></conceptEntry></tbx>',
+    "headless": "田,field\n畑,farm,note\n",
+}
+
+
+def mutants(data):
+    rng = random.Random(0)
+    for _ in range(MUTANTS):
+        changed = bytearray(data)
+        for _ in range(rng.randint(1, 3)):
+            start = rng.randrange(len(changed) + 1)
+            piece = rng.choice([b"", rng.randbytes(1), rng.choice(PIECES)])
+            changed[start : start + rng.choice([0, 1, len(piece), len(piece), 9, 9999])] = piece
+        yield bytes(changed)
+
+
+def packed_sources(dump, tar):
+    book, archive = io.BytesIO(), io.BytesIO()
+    workbook = openpyxl.Workbook()
+    for row in csv.reader(io.StringIO(SOURCES["csv"])):
+        workbook.active.append(row)
+    workbook.save(book)
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr("ja/科学/a.md", "# 題\n本文です。")
+        files.writestr("en/Science/b.txt", "The text.")
+    packed = {"xlsx": book.getvalue(), "zip": archive.getvalue(), "tar": tar(dump, "w")[:5120]}
+    return packed | {"gzip": gzip.compress(SOURCES["csv"].encode()), "curlie": dump["curlie-rdf/rdf-A-s.tsv"].encode()}
+
+
+@pytest.mark.parametrize("kind", [*SOURCES, "xlsx", "zip", "tar", "gzip", "curlie"])
+def test_a_damaged_source_is_read_or_changes_nothing(collection, write, dump, tar, kind):
+    data = SOURCES[kind].encode() if kind in SOURCES else packed_sources(dump, tar)[kind]
+    collection.db.execute("PRAGMA synchronous = OFF")
+    collection.crawl(write("source", data))
+    for mutant in mutants(data):
+        before = collection.everything()
+        try:
+            collection.crawl(write("source", mutant))
+        except TaiyakuError as error:
+            assert "\n" not in str(error)
+            assert collection.everything() == before
+    assert collection.query("PRAGMA foreign_key_check") == []
+
+
+@pytest.mark.parametrize("kind", DICTIONARIES)
+def test_a_damaged_dictionary_gives_whole_entries_or_an_error(write, kind):
+    assert list(read_dictionary(write("dictionary", DICTIONARIES[kind])))
+    for mutant in mutants(DICTIONARIES[kind].encode()):
+        with suppress(TaiyakuError):
+            for entry in read_dictionary(write("dictionary", mutant)):
+                assert (
+                    entry.word and entry.senses and all(sense.glosses and all(sense.glosses) for sense in entry.senses)
+                )
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.lists(st.text('a地",;\t\n '), min_size=2, max_size=4), max_size=5), st.sampled_from(",;\t"))
+def test_rows_are_what_csv_wrote(rows, delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    read = [cells for _, cells in delimited_rows(io.StringIO(text.getvalue()), delimiter, "table")]
+    assert [[cell.strip() for cell in row] for row in read] == [[cell.strip() for cell in row] for row in rows]

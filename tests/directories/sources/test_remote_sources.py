@@ -1,0 +1,140 @@
+from urllib.parse import quote
+
+import pytest
+
+from taiyaku.errors import TaiyakuError
+from taiyaku.pipeline.stages import fetching
+
+
+def file_server(content, version, cut_at=None):
+    """Answers as a server of static files does, and breaks off after `cut_at` bytes."""
+
+    def answer(request):
+        headers = {"ETag": f'"{version}"', "Content-Type": "application/gzip"}
+        if request.headers["If-None-Match"] == headers["ETag"]:
+            return 304, headers, b""
+        if request.headers["If-Range"] == headers["ETag"]:
+            start = int(request.headers["Range"].removeprefix("bytes=").rstrip("-"))
+            headers["Content-Range"] = f"bytes {start}-{len(content) - 1}/{len(content)}"
+            return 206, headers | {"Content-Length": len(content) - start}, content[start:cut_at]
+        return 200, headers | {"Content-Length": len(content)}, content[:cut_at]
+
+    return answer
+
+
+def test_curlie_is_downloaded_cached_and_updated(collection, server, dump, tar, monkeypatch, tmp_path, caplog):
+    monkeypatch.setattr(fetching, "CURLIE_DOWNLOAD", server.url("/directory-dl"))
+    monkeypatch.chdir(tmp_path)
+    server.routes = {"/directory-dl": (302, {"Location": "/all"}, ""), "/all": file_server(tar(dump), 1)}
+    assert collection.crawl("curlie")["ja documents"] == 2
+    server.routes["/all"] = file_server(b"never sent, as the version is the same", 1)
+    assert collection.crawl("curlie")["ja documents"] == 2
+    dump["curlie-rdf/rdf-A-c.tsv"] += "http://new.example/\t新着\t新しい。\t4\n"
+    server.routes["/all"] = file_server(tar(dump), 2)
+    assert collection.crawl("curlie")["ja documents"] == 3
+    server.routes["/all"] = 503, {}, ""
+    assert collection.crawl("curlie")["ja documents"] == 3
+    assert "the cached copy is used" in caplog.text
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_broken_download_resumes_unless_the_file_has_changed(collection, server, dump, tar, version):
+    content = tar(dump)
+    server.routes["/d.tar.gz"] = file_server(content, 1, cut_at=200)
+    with pytest.raises(TaiyakuError, match="again to resume"):
+        collection.crawl(server.url("/d.tar.gz"))
+    server.routes["/d.tar.gz"] = file_server(content if version == 1 else tar(dump, "w:xz"), version)
+    assert collection.crawl(server.url("/d.tar.gz"))["en documents"] == 2
+    assert server.requests[-1].headers["Range"] == "bytes=200-"
+
+
+def test_a_file_is_recognised_without_its_suffix_and_named_without_its_token(collection, server):
+    server.routes["/export?key=secret"] = 200, {"Content-Type": "text/csv"}, "category,title\nHome,Fridge\n"
+    collection.crawl(server.url("/export?key=secret"))
+    assert collection.query("SELECT name FROM sources") == [(server.url("/export"),)]
+
+
+@pytest.mark.parametrize("path", ["/dump.gz", "/Science/"])
+def test_a_redirect_to_another_private_address_is_refused(collection, serve, path):
+    typed, other = serve(), serve()
+    typed.routes[path] = 302, {"Location": other.url(path, host="other")}, ""
+    with pytest.raises(TaiyakuError, match="private"):
+        collection.crawl(typed.url(path))
+    assert other.requests == []
+
+
+def category_page(path, children=(), symbolic=(), languages=(), link_inside=False):
+    def items(links, icon):
+        return "".join(
+            f'<div class="cat-item"><a href="{link}"><i class="fa {icon}"></i> x</a></div>' for link in links
+        )
+
+    name = path.rpartition("/")[2]
+    link = f'<a href="http://listed.example/{name}">'
+    title = (
+        f'<div class="site-title">{link}{name}</a></div>'
+        if link_inside
+        else f'{link}<div class="site-title">{name}</div></a>'
+    )
+    return f"""<html><title>DMOZ - {path.replace("/", ": ").replace("_", " ")}</title>
+        <section id="subcategories-section">{items(children, "fa-folder-o")}{items(symbolic, "fa-share")}</section>
+        <div class="site-item ">{title}
+        <div class="site-descr"> About  it. <span class="media-date">(1998)</span></div></div>
+        <section class="alt-language">{items(languages, "fa-comment")}</section></html>"""
+
+
+def directory(prefix=""):
+    japanese = quote(f"{prefix}/World/Japanese/科学/")
+    return {
+        f"{prefix}/Science/": category_page(
+            "Science",
+            ["Earth_Sciences/", f"{prefix}/Science/Physics/"],
+            [f"{prefix}/Health/"],
+            [japanese, f"{prefix}/World/Suomi/Tiede"],
+        ),
+        f"{prefix}/Science/Earth_Sciences/": category_page("Science/Earth_Sciences", ["../", "./"], link_inside=True),
+        f"{prefix}/Science/Physics/": category_page("Science/Physics"),
+        japanese: category_page("World/Japanese/科学"),
+    }
+
+
+LINKS = [("altlang", "World/Japanese/科学", "Science"), ("symbolic", "Science", "Health")]
+
+
+@pytest.mark.parametrize("prefix", ["", "/mirror"])
+def test_a_walk_follows_subcategories_but_not_symbolic_links(collection, server, prefix):
+    server.routes = directory(prefix)
+    collection.crawl(server.url(f"{prefix}/Science/"), server.url(f"{prefix}/World/Japanese/科学/"))
+    assert [row[:2] for row in collection.listings()] == [
+        ("en", "Science"),
+        ("en", "Science/Earth_Sciences"),
+        ("en", "Science/Physics"),
+        ("ja", "World/Japanese/科学"),
+    ]
+    assert collection.listings()[1][2:] == ("http://listed.example/Earth_Sciences", "Earth_Sciences", "About it.")
+    assert collection.query("SELECT kind, path, target FROM editor_links") == LINKS
+    assert sorted(path for path in server.paths() if path != "/robots.txt") == sorted(server.routes)
+
+
+def test_a_walk_records_failures_and_asks_again_only_for_those(collection, server):
+    server.routes = directory() | {"/Science/Physics/": (500, {}, "")}
+    assert collection.crawl(server.url("/Science/"))["en documents"] == 2
+    assert collection.query("SELECT url, failure FROM pages") == [(server.url("/Science/Physics/"), "HTTP 500")]
+    server.routes, server.requests = directory(), []
+    assert collection.crawl(server.url("/Science/"))["en documents"] == 3
+    assert server.paths() == ["/robots.txt", "/Science/Physics/"]
+
+
+def test_a_walk_keeps_to_the_filter_and_to_robots_txt(collection, server):
+    server.routes = directory()
+    collection.crawl(server.url("/Science/"), only_en=("Science/Physics",))
+    assert server.paths() == ["/robots.txt", "/Science/", "/Science/Physics/"]
+    server.routes["/robots.txt"] = "User-agent: *\nDisallow: /"
+    with pytest.raises(TaiyakuError, match="forbidden by robots"):
+        collection.crawl(server.url("/Science/"))
+
+
+def test_a_saved_page(collection, write):
+    collection.crawl(write("page.html", directory()["/Science/"]))
+    assert collection.parents() == {"Science": None, "Science/Earth_Sciences": "Science", "Science/Physics": "Science"}
+    assert collection.query("SELECT kind, path, target FROM editor_links") == LINKS

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+
+from taiyaku.lexicon.sound.search import Sounds
+from taiyaku.lexicon.sound.transliteration import learn
+from taiyaku.lexicon.terms.brackets import bracket_glosses
+from taiyaku.lexicon.terms.english import EnglishTerms
+from taiyaku.lexicon.terms.findings import termhood
+from taiyaku.lexicon.terms.japanese import KINDS, JapaneseTerms
+from taiyaku.lexicon.terms.occurrences import Texts, stretches
+from taiyaku.lexicon.text.analysis import analyse
+from taiyaku.numeric.ragged import code_points
+from taiyaku.spelling import japanese_key
+
+
+def texts(lang, *bodies):
+    return Texts(analyse(lang, [("", body) for body in bodies]), np.arange(len(bodies)), np.zeros(len(bodies), int))
+
+
+def japanese(*bodies):
+    return JapaneseTerms(texts("ja", *bodies))
+
+
+def english(*bodies):
+    return EnglishTerms(texts("en", *bodies))
+
+
+def mined(terms):
+    return {terms.written[term] for term in np.flatnonzero(terms.mined)}
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("津波避難ビルを探す。", {"津波避難ビル", "探す"}, {"津波避難", "ビルを"}),
+        ("研究者たちが集まった。", {"研究者", "集まる"}, {"研究者たち", "集まっ"}),
+        ("写真を撮った。写真を撮ります。よく写真を撮る。", {"写真を撮る"}, {"写真を撮っ"}),
+        ("Linux 2024 の機能。", {"機能"}, {"Linux", "2024"}),
+    ],
+)
+def test_japanese_boundaries(text, wanted, unwanted):
+    found = mined(japanese(text))
+    assert wanted <= found
+    assert not unwanted & found
+
+
+def test_spelling_variants_are_one_term_in_its_usual_form():
+    terms = japanese("メールサーバーを使う。メールサーバーが動く。メール・サーバを止める。")
+    term = terms.numbers[japanese_key("メールサーバ")]
+    assert (terms.written[term], terms.frequency[term]) == ("メールサーバー", 3)
+
+
+def test_a_reading_in_brackets_wins():
+    terms = japanese("藤原吉子(ふじわら の よしこ)は夫人。")
+    term = terms.numbers["藤原吉子"]
+    assert (terms.reading(term), KINDS[terms.kind[term]]) == ("ふじわらのよしこ", "name")
+
+
+def test_fragments_and_stock_phrases_are_doubted():
+    terms = japanese("緊急地震速報が鳴る。緊急地震速報を聞く。緊急地震速報の話。", *["無断転載を禁じます。"] * 5)
+    doubt = termhood(terms)
+    assert doubt[terms.numbers["緊急地震速報"]] == 1
+    assert doubt[terms.numbers["緊急地震"]] < 0.9
+    assert doubt[terms.numbers["無断転載"]] < 0.9
+
+
+def test_english_variants_are_one_term_in_its_usual_form():
+    terms = english("A screen saver runs. Screen-Savers are fun. Try the screensaver, or a screen saver at To-ji.")
+    saver, temple, scrap = terms.find(["screen saver", "to ji", "saver are"])
+    assert (terms.text(saver), terms.frequency[saver]) == ("screen saver", 4)
+    assert terms.text(temple) == "To-ji"
+    assert scrap == -1
+
+
+def test_glosses_in_brackets_count_from_both_sides():
+    ja = japanese("正規表現(regular expression)を使う。東大寺に行く。")
+    en = english("Use a regular expression. Visit Todai-ji (東大寺) soon.")
+    glosses = bracket_glosses(ja, en)
+    expression, temple = en.find(["regular expression", "todai ji"])
+    assert glosses[ja.numbers["正規表現"], expression] == glosses[ja.numbers["東大寺"], temple] == 1
+    assert glosses[ja.numbers["正規表現"], temple] == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_stretches_agree_with_the_obvious_loop(seed):
+    begins, ends, joined = np.random.default_rng(seed).random((3, 40)) < 0.7
+    expected = [
+        (a, b) for a in range(40) for b in range(a + 1, min(a + 4, 40) + 1)
+        if begins[a] and ends[b - 1] and joined[a + 1 : b].all()
+    ]  # fmt: skip
+    assert list(zip(*stretches(begins, ends, joined, 4), strict=True)) == expected
+
+
+def test_transliteration_is_learnt_despite_translations_among_the_examples():
+    rng = np.random.default_rng(0)
+    truth = {"カ": "ca", "ル": "l", "シ": "shi", "ト": "t", "マ": "ma", "ン": "n"}
+    words = [rng.choice(list(truth), rng.integers(2, 5)).tolist() for _ in range(400)]
+    pairs = [(word, "".join(map(truth.get, word))) for word in words[:320]]
+    pairs += [(word, "".join(rng.choice(list("abcdehilmnst"), 6))) for word in words[320:]]
+    rules = learn(pairs, longest=4)
+    assert {unit: max(options, key=lambda rule: rule[1])[0] for unit, options in rules.items()} == truth
+
+
+def test_a_terms_own_dictionary_reading_is_not_used():
+    en = english("Yamato and Yamatoji.")
+    sounds = Sounds(en.texts.corpus, en.type_word, {"路": [("ji", 1.0)]}, {"大和": [("yamato", 1.0)]}, romaji=True)
+    key, word, *_ = sounds.find(code_points(["大和", "大和路"]))
+    assert set(zip(key, word, strict=True)) == {(1, en.words["yamato"]), (1, en.words["yamatoji"])}

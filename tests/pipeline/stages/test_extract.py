@@ -1,0 +1,147 @@
+import json
+import sys
+
+import numpy as np
+import pytest
+
+from taiyaku.db import decisions
+from taiyaku.db.connection import connect
+from taiyaku.errors import TaiyakuError
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.terms import ranking
+from taiyaku.lexicon.terms.evidence import KINDS, Pairs, View
+from taiyaku.lexicon.terms.glosses import LISTED, WRONG
+from taiyaku.lexicon.terms.mining import mine
+from taiyaku.lexicon.text import encoder
+from taiyaku.pipeline.collection import load_side
+from taiyaku.pipeline.settings import TERM_EVIDENCE, Settings
+from taiyaku.pipeline.stages import extract
+
+BEST = "SELECT ja, en FROM terms JOIN term_pairs ON term_id = terms.id WHERE rank = 1"
+PAIRS = "SELECT ja, en, confidence, signals FROM terms JOIN term_pairs ON term_id = terms.id ORDER BY ja, rank"
+
+
+def query(path, sql):
+    with connect(path) as db:
+        return db.execute(sql).fetchall()
+
+
+def gather(path):
+    with connect(path) as db:
+        return extract.gather(db, (load_side(db, "ja"), load_side(db, "en")), Settings())
+
+
+def run_table(taiyaku, folder, rows):
+    source = folder / "rows.tsv"
+    source.write_text("\n".join("\t".join(row) for row in rows), encoding="utf-8")
+    return taiyaku("run", source, "--db", folder / "own.db").stderr, dict(query(folder / "own.db", BEST))
+
+
+@pytest.fixture(scope="module")
+def collection(sample_db):
+    return gather(sample_db)
+
+
+def test_the_sample_yields_pairs_that_the_dictionary_lacks(sample_db):
+    new = {ja: en.lower() for ja, en in query(sample_db, f"{BEST} AND is_new")}
+    assert new["震度分布"] == "seismic intensity distribution"
+    assert new["津波避難ビル"] == "tsunami evacuation building"
+    assert new["火山監視"] == "volcano monitoring"
+    assert "地震" not in new
+
+
+def test_every_pair_has_its_evidence(sample_db):
+    bare = """SELECT count(*) FROM term_pairs WHERE category_id IS NULL
+        OR id NOT IN (SELECT pair_id FROM examples) OR id NOT IN (SELECT pair_id FROM pair_categories)"""
+    assert query(sample_db, bare) == [(0,)]
+    signals, ja, en, *urls = query(
+        sample_db,
+        """SELECT signals, examples.ja, examples.en, ja_url, en_url FROM terms JOIN term_pairs ON term_id = terms.id
+        JOIN examples ON pair_id = term_pairs.id WHERE terms.ja = '火山監視' AND term_pairs.rank = 1""",
+    )[0]
+    assert json.loads(signals)["composition"] == 1
+    assert "火山監視" in ja
+    assert "volcano monitoring" in en.lower()
+    assert set(urls) <= {
+        url for (url,) in query(sample_db, "SELECT url FROM documents UNION SELECT path FROM categories")
+    }
+
+
+def test_a_rejected_pair_never_comes_back_and_the_rest_repeat(own_db):
+    before = query(own_db, PAIRS)
+    with connect(own_db) as db:
+        decisions.record(db, [decisions.Decision("term", "火山監視", "Volcano Monitoring", "rejected")])
+        extract.compute(db, Settings()).save(db)
+    assert query(own_db, PAIRS) == [
+        row for row in before if (row[0], row[1].lower()) != ("火山監視", "volcano monitoring")
+    ]
+    assert query(own_db, PAIRS) != before
+
+
+def test_a_hidden_word_looks_like_one_that_the_dictionary_lacks(sample_db, collection, monkeypatch):
+    term = np.array([collection.ja.numbers["噴火"]])
+    hidden = View(collection, term, term).pairs(term)
+    shown = View(collection, term[:0], term).pairs(term)
+    translations = Dictionary.translations
+    monkeypatch.setattr(
+        Dictionary, "translations", lambda self, lang, key: [] if "噴火" in key else translations(self, lang, key)
+    )
+    lacking = View(gather(sample_db), term, term).pairs(term)
+    assert np.array_equal(hidden.en, lacking.en)
+    assert np.allclose(hidden.features, lacking.features, atol=0.02)
+    assert shown.column("aligned_count").max() > hidden.column("aligned_count").max()
+
+
+def test_confidence_is_calibrated():
+    rng = np.random.default_rng(0)
+    truth = rng.normal(0, 3, 20_000)
+    verdict = np.where(rng.random(len(truth)) < 1 / (1 + np.exp(-truth)), LISTED, WRONG)
+    names = ("parts_ja", "parts_en", "ja_length", "reading_ja", "stated_ja", "aligned_forward")
+    pairs = Pairs(np.arange(len(truth)), np.arange(len(truth)), np.zeros((len(truth), len(names))), names)
+    curve, estimate = ranking.calibrate(pairs, 2 * truth + 3, verdict, np.ones(len(truth), bool))
+    assert ranking.confidence(pairs, 2 * truth + 3, curve) == pytest.approx(1 / (1 + np.exp(-truth)), abs=0.02)
+    assert estimate.precision == pytest.approx((verdict == LISTED)[truth > np.log(9)].mean(), abs=0.01)
+
+
+def test_category_names_alone_are_ranked_without_an_estimate(taiyaku, tmp_path):
+    names = [("楽器", "Musical Instruments"), ("楽器/ギター弦", "Musical Instruments/Guitar Strings")]
+    rows = [("lang", "category"), *(("ja", ja) for ja, _ in names), *(("en", en) for _, en in names)]
+    messages, best = run_table(taiyaku, tmp_path, rows)
+    assert best["ギター弦"] == "Guitar Strings"
+    assert "no estimate" in messages
+
+
+def test_an_encoder_is_one_more_signal(sample_db):
+    def encode(texts):
+        return np.array([np.eye(8)[len(text) % 8] for text in texts], np.float32)
+
+    cosines = mine(gather(sample_db), 0, encode=encode).pairs.column("encoder_cosine")
+    assert set(cosines) == {0, 1}
+
+
+def test_vectors_are_cached(tmp_path, monkeypatch):
+    asked = []
+
+    class Model:
+        def encode(self, texts, **_):
+            asked.extend(texts)
+            return np.array([np.eye(4)[len(text)] for text in texts])
+
+    monkeypatch.setattr(encoder, "_load", lambda _: Model())
+    encoder.encode("model", ["a", "地震"], tmp_path)
+    assert encoder.encode("model", ["地震", "abc", "a", "abc"], tmp_path).argmax(1).tolist() == [2, 3, 1, 3]
+    assert asked == ["a", "地震", "abc"]
+
+
+def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(TaiyakuError, match=r"pip install '\.\[encoder\]'"):
+        encoder.encode("model", ["a"], tmp_path)
+
+
+def test_each_kind_of_evidence_can_be_switched_off(collection):
+    assert tuple(KINDS) == TERM_EVIDENCE
+    pairs = mine(collection, 0, without=("sound", "competition")).pairs
+    assert not pairs.column("loan_en").any()
+    assert not pairs.column("rival_best").any()
+    assert pairs.column("gloss_en").any()
