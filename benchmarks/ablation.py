@@ -3,50 +3,86 @@
     python benchmarks/ablation.py DATABASE GOLD_FOLDER [--senses] [--encoder MODEL]
 
 DATABASE is translated, and keeps the dictionaries of its last run; the script works on a copy. GOLD_FOLDER holds
-categories.tsv (`ja`, `en`, `relation`) or documents.tsv (`ja` and `en` URLs). Seconds are CPU time, without loading
-Python's libraries.
+categories.tsv (`ja` and `en` as paths or ids) or documents.tsv (`ja` and `en` URLs). Seconds are CPU time, without
+loading Python's libraries.
 """
 
 import argparse
 import math
+import random
 import sqlite3
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 from taiyaku.db.connection import connect
-from taiyaku.directories.alignment.anchors import read_anchors
-from taiyaku.directories.alignment.links import CONFIDENT
+from taiyaku.directories.alignment.anchors import Anchor
+from taiyaku.directories.alignment.links import CONFIDENT, Link
 from taiyaku.directories.alignment.scoring import answers
 from taiyaku.files.tables import read_table
 from taiyaku.pipeline.collection import load_urls
 from taiyaku.pipeline.settings import SENSE_METHODS, Settings
 from taiyaku.pipeline.stages.align import Aligner
+from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.pipeline.stages.run import run_stage
 
-OF_CATEGORIES = ("names", "texts", "names-in-texts", "classification", "tree", "one-to-one", "learning")
+OF_CATEGORIES = (
+    "names",
+    "titles",
+    "names-in-texts",
+    "texts",
+    "vectors",
+    "classification",
+    "tree",
+    "one-to-one",
+    "learning",
+)
 OF_DOCUMENTS = ("title-sounds", "category-links")
+ANCHORS, DRAWS = 40, 4
 LEAST_PROBABILITY = 0.001
 # For each item of the gold: whether the best row is right, its confidence, and the right row's confidence.
 Scored = list[tuple[bool, float, float]]
 
 
-def score_categories(aligner: Aligner, gold: Path) -> Scored:
-    found = answers(read_anchors(gold, *aligner.places)[0], aligner.link([]))
+def read_links(aligner: Aligner, gold: Path) -> list[Anchor]:
+    """A cell of `en` may hold several right answers, joined by |."""
+    ja, en = aligner.places
+    rows = read_table(gold, ["ja", "en"], ["relation"], {"ja": ["ja", "ja_id"], "en": ["en", "en_id"]})
+    found = [(ja.find(row["ja"]), en.find(each), row["relation"]) for _, row in rows for each in row["en"].split("|")]
+    return [Anchor(a, b, relation or None, "user") for a, b, relation in found if a is not None and b is not None]
+
+
+def score_links(reference: list[Anchor], links: dict[int, list[Link]]) -> Scored:
     return [
-        (bool(answer.matches()), answer.confidence, sum(link.confidence for _, link in answer.matches(None)))
-        for answer in found
+        (bool(answer.matches()), answer.confidence, min(1, sum(link.confidence for _, link in answer.matches(None))))
+        for answer in answers(reference, links)
     ]
+
+
+def score_categories(aligner: Aligner, gold: Path) -> Scored:
+    return score_links(read_links(aligner, gold), aligner.link([]).links)
+
+
+def score_with_anchors(aligner: Aligner, gold: Path) -> Scored:
+    """Some of the gold is given as anchors, a few times over, and the rest is scored."""
+    reference, scored = read_links(aligner, gold), []
+    one_each = list({anchor.ja: anchor for anchor in reference}.values())
+    for seed in range(DRAWS):
+        given = random.Random(seed).sample(one_each, ANCHORS)
+        told = {anchor.ja for anchor in given}
+        scored += score_links([each for each in reference if each.ja not in told], aligner.link(given).links)
+    return scored
 
 
 def score_documents(aligner: Aligner, gold: Path) -> Scored:
     ja, en = (load_urls(aligner.db, lang) for lang in ("ja", "en"))
     wanted = {row["ja"]: row["en"] for _, row in read_table(gold, ["ja", "en"])}
     best, right = {}, {}
-    for row, other, confidence, _, rank in zip(*aligner.pair(aligner.link([])), strict=True):
+    for row, other, confidence, _, rank in zip(*aligner.pair(aligner.link([]).links), strict=True):
         if rank == 1:
             best[ja[row]] = (wanted.get(ja[row]) == en[other], float(confidence))
         if wanted.get(ja[row]) == en[other]:
@@ -56,10 +92,11 @@ def score_documents(aligner: Aligner, gold: Path) -> Scored:
     return [(*best.get(url, (False, 0.0)), right.get(url, 0.0)) for url in wanted] + strays
 
 
-def report(name: str, database: Path, gold: Path, settings: Settings) -> None:
+def report(name: str, database: Path, gold: Path, settings: Settings, score: Callable | None = None) -> None:
+    score = score or (score_categories if gold.stem == "categories" else score_documents)
     started = time.process_time()
     with connect(database) as db:
-        scored = (score_categories if gold.stem == "categories" else score_documents)(Aligner(db, settings), gold)
+        scored = score(Aligner(db, settings), gold)
     asked = [item for item in scored if not math.isnan(item[2])]
     figures = (
         mean(right for right, _, _ in asked),
@@ -80,7 +117,6 @@ def main() -> None:
     args = parser.parse_args()
     gold = next(path for name in ("categories", "documents") if (path := args.gold / f"{name}.tsv").exists())
     kinds = () if args.quick else OF_CATEGORIES if gold.stem == "categories" else OF_DOCUMENTS
-    usual = Settings()
 
     print(
         "| Setting | Top 1 | Confident precision | Confident recall | Log loss | Seconds |\n|---|---|---|---|---|---|"
@@ -89,10 +125,14 @@ def main() -> None:
         copy = Path(scratch, "copy.db")
         with closing(sqlite3.connect(args.database)) as source, closing(sqlite3.connect(copy)) as target:
             source.backup(target)
+        with connect(copy) as db:
+            usual = last_settings(db, encoder=None, without=(), prune=False, anchors=())
         report("default", copy, gold, usual)
         report("--prune", copy, gold, replace(usual, prune=True))
         for kind in kinds:
             report(f"--without {kind}", copy, gold, replace(usual, without=(kind,)))
+        if gold.stem == "categories" and not args.quick:
+            report(f"{ANCHORS} anchors", copy, gold, usual, score_with_anchors)
         if args.encoder:
             report("--encoder", copy, gold, replace(usual, encoder=args.encoder))
         for method in SENSE_METHODS if args.senses else ():

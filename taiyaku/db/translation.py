@@ -35,6 +35,14 @@ def senses_of(db: sqlite3.Connection, word_id: int) -> list[tuple]:
     ).fetchall()
 
 
+def japanese_senses(db: sqlite3.Connection) -> list[tuple[str, str, str, float, float]]:
+    """The word's key, the translation, its origin, and its shares in the collection and in the dictionary."""
+    return db.execute(
+        """SELECT key, translation, origin, probability, dictionary_share
+        FROM senses JOIN words ON words.id = word_id WHERE lang = 'ja' ORDER BY senses.id"""
+    ).fetchall()
+
+
 def cluster_mates(db: sqlite3.Connection, word_id: int, limit: int) -> list[tuple[str, str | None]]:
     """The words that share most of a word's clusters, each with its usual translation."""
     return db.execute(

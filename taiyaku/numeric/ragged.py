@@ -79,7 +79,7 @@ def row_sums(matrix: sparse.sparray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def offer(items: np.ndarray, scores: np.ndarray, item: int, score: float) -> None:
+def offer(items: np.ndarray, scores: np.ndarray, item: int | np.integer, score: float | np.floating) -> None:
     """Keep the best items, in order of falling score."""
     place = len(items) - 1
     if place >= 0 and score > scores[place]:

@@ -1,13 +1,14 @@
-"""The nearest rows of one sparse matrix to each row of another, at a bounded cost per query."""
+"""The nearest rows of one matrix to each row of another."""
 
 import numpy as np
 from numba import njit
 from scipy import sparse
 
+from taiyaku.numeric.ragged import Rows, offer, rows_of
 from taiyaku.parallel import spread
 
 QUERIES_PER_TASK = 2000
-Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # a CSR matrix's indptr, indices and data
+DOTS_PER_TASK = 8_000_000
 
 
 def nearest(
@@ -24,16 +25,24 @@ def nearest(
     With `through`, the queries are `queries @ through`, which is never held whole.
     """
     queries = sparse.csr_matrix(queries)
-    index = _rows(sparse.csr_matrix(targets.T, copy=targets.format == "csc"))
+    index = rows_of(sparse.csr_matrix(targets.T, copy=targets.format == "csc"))
     _sort_by_weight(*index)
-    shared = (index, _rows(sparse.csr_matrix(targets)), k, budget)
+    shared = (index, rows_of(sparse.csr_matrix(targets)), k, budget)
     indices, scores = np.full((queries.shape[0], k), -1, np.int32), np.zeros((queries.shape[0], k), np.float32)
     starts = range(0, queries.shape[0], QUERIES_PER_TASK)
     blocks = (queries[start : start + QUERIES_PER_TASK] for start in starts)
-    tasks = (_rows(block if through is None else block @ through) for block in blocks)
+    tasks = (rows_of(block if through is None else block @ through) for block in blocks)
     for start, found in zip(starts, spread(_search_block, shared, tasks, threads=True), strict=True):
         indices[start : start + QUERIES_PER_TASK], scores[start : start + QUERIES_PER_TASK] = found
     return indices, scores
+
+
+def nearest_dense(queries: np.ndarray, targets: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """What `nearest` returns, for dense rows. Every pair is compared."""
+    size = max(1, DOTS_PER_TASK // max(len(targets), 1))
+    blocks = (queries[start : start + size] for start in range(0, len(queries) or 1, size))
+    indices, scores = zip(*spread(_search_dense_block, (targets, k), blocks, threads=True), strict=True)
+    return np.concatenate(indices), np.concatenate(scores)
 
 
 def as_matrix(indices: np.ndarray, scores: np.ndarray, columns: int) -> sparse.csr_matrix:
@@ -44,12 +53,21 @@ def as_matrix(indices: np.ndarray, scores: np.ndarray, columns: int) -> sparse.c
     )
 
 
-def _rows(matrix: sparse.csr_matrix) -> Rows:
-    return (
-        np.asarray(matrix.indptr, np.int64),
-        np.asarray(matrix.indices, np.int32),
-        np.asarray(matrix.data, np.float32),
-    )
+def _search_dense_block(shared: tuple[np.ndarray, int], queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    targets, k = shared
+    return _best_columns((queries @ targets.T).astype(np.float32, copy=False), k)
+
+
+@njit(cache=True, nogil=True)
+def _best_columns(scores: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    best, best_scores = np.full((len(scores), k), -1, np.int32), np.zeros((len(scores), k), np.float32)
+    for row in range(len(scores)):
+        least = np.float32(0)
+        for column in range(scores.shape[1]):
+            if scores[row, column] > least:
+                offer(best[row], best_scores[row], column, scores[row, column])
+                least = best_scores[row, -1]
+    return best, best_scores
 
 
 def _search_block(shared: tuple[Rows, Rows, int, int], queries: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -65,16 +83,6 @@ def _sort_by_weight(starts: np.ndarray, rows: np.ndarray, weights: np.ndarray) -
             old_rows, old_weights = rows[start:end].copy(), weights[start:end].copy()
             for i in range(end - start):
                 rows[start + i], weights[start + i] = old_rows[order[i]], old_weights[order[i]]
-
-
-@njit(cache=True, nogil=True)
-def _offer(rows: np.ndarray, scores: np.ndarray, row: np.int32, score: np.float32) -> None:
-    """Insert into a list that is sorted by falling score, whose last item the score beats."""
-    place = len(rows) - 1
-    while place > 0 and scores[place - 1] < score:
-        rows[place], scores[place] = rows[place - 1], scores[place - 1]
-        place -= 1
-    rows[place], scores[place] = row, score
 
 
 @njit(cache=True, nogil=True)
@@ -125,7 +133,7 @@ def _search(queries: Rows, index: Rows, targets: Rows, k: int, budget: int) -> t
         kept, kept_scores = (best[query], best_scores[query]) if depth < 0 else (short, short_scores)
         for row in touched[:found]:
             if sums[row] > kept_scores[-1]:
-                _offer(kept, kept_scores, row, sums[row])
+                offer(kept, kept_scores, row, sums[row])
             sums[row], seen[row] = 0, False
         for row in short:
             if row >= 0:
@@ -133,7 +141,7 @@ def _search(queries: Rows, index: Rows, targets: Rows, k: int, budget: int) -> t
                 for entry in range(target_starts[row], target_starts[row + 1]):
                     score += dense[target_features[entry]] * target_weights[entry]
                 if score > best_scores[query, -1]:
-                    _offer(best[query], best_scores[query], row, score)
+                    offer(best[query], best_scores[query], row, score)
         for at in range(first, last):
             dense[query_features[at]] = 0
     return best, best_scores

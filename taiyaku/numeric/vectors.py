@@ -1,8 +1,14 @@
-"""Sparse row vectors: the few operations that SciPy lacks."""
+"""Row vectors, mostly sparse: the few operations that SciPy lacks."""
+
+from typing import Any
 
 import numpy as np
 from numba import njit
 from scipy import sparse
+
+from taiyaku.numeric.ragged import Rows, rows_of
+
+FEW_ROWS = 20
 
 
 def scale_rows(matrix: sparse.csr_array, factors: np.ndarray) -> sparse.csr_array:
@@ -139,3 +145,66 @@ def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np
         return np.zeros(len(rows), matrix.dtype)
     matrix.sum_duplicates()  # sorted rows are bisected
     return matrix[rows, columns]
+
+
+def unit(rows: Any) -> Any:
+    """Sparse or dense rows, scaled in place to length 1. A row of zeros stays."""
+    from sklearn.preprocessing import normalize  # slow to import, and `cluster` does without
+
+    return normalize(rows, copy=False) if rows.size else rows
+
+
+def centred(rows: np.ndarray, centre: np.ndarray | None = None) -> np.ndarray:
+    """Unit rows, less their `mean_direction`, at length 1 again. A row of zeros stays."""
+    rows = unit(rows.astype(np.float32, copy=False))
+    centre = mean_direction(rows) if centre is None else centre
+    np.subtract(rows, centre, out=rows, where=rows.any(axis=1, keepdims=True))
+    return unit(rows)
+
+
+def mean_direction(rows: np.ndarray) -> np.ndarray:
+    """What unit rows have in common. It shrinks to 0 where they are few, or two rows would end as opposites."""
+    return (rows.sum(axis=0) / (rows.any(axis=1).sum() + FEW_ROWS)).astype(np.float32)
+
+
+def max_product(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
+    """left @ right with max in place of the sum, for cells that are not negative."""
+    values, columns, starts = _max_product(rows_of(left), rows_of(right), right.shape[1])
+    return sparse.csr_array((values, columns, starts), shape=(left.shape[0], right.shape[1]))
+
+
+@njit(cache=True, nogil=True)
+def _max_product(left: Rows, right: Rows, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    best, touched = np.zeros(width, np.float32), np.zeros(width, np.int32)
+    values, columns, starts = best[:0], touched[:0], np.zeros(len(left[0]), np.int64)
+    for filling in range(2):
+        for row in range(len(starts) - 1):
+            size = 0
+            for cell in range(left[0][row], left[0][row + 1]):
+                for other in range(right[0][left[1][cell]], right[0][left[1][cell] + 1]):
+                    column, product = right[1][other], left[2][cell] * right[2][other]
+                    if product > best[column]:
+                        if best[column] == 0:
+                            touched[size] = column
+                            size += 1
+                        best[column] = product
+            starts[row + 1] = starts[row] + size
+            for place in range(size):
+                if filling:
+                    values[starts[row] + place], columns[starts[row] + place] = best[touched[place]], touched[place]
+                best[touched[place]] = 0
+        if not filling:
+            values, columns = np.empty(starts[-1], np.float32), np.empty(starts[-1], np.int32)
+    return values, columns, starts
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def dense_dots(left: np.ndarray, right: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """`paired_dots` for dense rows."""
+    dots = np.zeros(len(rows), np.float32)
+    for pair in range(len(rows)):
+        one, other, total = left[rows[pair]], right[columns[pair]], np.float32(0)
+        for dimension in range(len(one)):
+            total += one[dimension] * other[dimension]
+        dots[pair] = total
+    return dots

@@ -6,7 +6,7 @@ from pathlib import Path
 SENSE_METHODS = ("clustered", "context", "first", "all")
 # What `without` may name.
 ALIGN_EVIDENCE = (
-    *("names", "texts", "names-in-texts", "classification", "urls", "encoder"),
+    *("names", "titles", "texts", "names-in-texts", "vectors", "classification", "urls", "encoder"),
     *("tree", "one-to-one", "learning", "title-sounds", "category-links"),
 )
 TERM_EVIDENCE = ("cooccurrence", "alignment", "context", "composition", "kanji", "sound", "brackets", "competition")

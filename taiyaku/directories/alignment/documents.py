@@ -1,5 +1,6 @@
 """Pairing documents, with the probability that two are about the same thing."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ LINK_BONUS = 0.03
 SAME_SITE_ODDS = 1e6
 FITTING_ROUNDS = 20
 HUB_RIVALS = 4
+# Two texts of n words reach this similarity, over √n, with a rare word or two in common. That is no evidence.
+CHANCE_OF_ONE_WORD = 1.1
+FLOOR_SLOPE = 3  # how fast that limit lifts above it
 # The similarity of counterparts, until the collection shows its own.
 USUAL_MATCH, USUAL_SPREAD, PRIOR_PAIRS = 0.5, 0.15, 10
 Cells = tuple[np.ndarray, np.ndarray]  # Japanese and English rows
@@ -36,8 +40,13 @@ class Known(NamedTuple):
     rejected: Cells
 
 
-def pair_documents(texts: View, sounds: View, places: View, known: Known, effort: Effort) -> Pairs:
-    """`places` has the English category of each English document, and the linked ones of each Japanese document."""
+def pair_documents(
+    texts: View, sounds: View, places: View, sizes: Sequence[np.ndarray], known: Known, effort: Effort
+) -> Pairs:
+    """`places` has the English category of each English document, and the linked ones of each Japanese document.
+
+    `sizes` counts each document's words that the other side has too, since only those are compared.
+    """
     width = texts.en.shape[0]
     ja, en = _search(texts, sounds, places, effort)
     same = known.same[0].astype(np.int64) * width + known.same[1]
@@ -46,7 +55,8 @@ def pair_documents(texts: View, sounds: View, places: View, known: Known, effort
     ja, en = np.divmod(keys, max(width, 1))
     similarity = (1 - SOUND_SHARE) * paired_dots(*texts, ja, en) + SOUND_SHARE * paired_dots(*sounds, ja, en)
     linked = np.minimum(paired_dots(*places, ja, en), 1)
-    confidence = match_probability(ja, en, similarity.astype(np.float64), linked, np.isin(keys, same))
+    floor = CHANCE_OF_ONE_WORD / np.maximum(sizes[0][ja] * sizes[1][en], 1) ** 0.25
+    confidence = match_probability(ja, en, similarity.astype(np.float64), floor, linked, np.isin(keys, same))
     rank = ranks(ja, confidence) + 1
     kept = rank <= KEPT
     return Pairs(ja[kept], en[kept], confidence[kept], np.minimum(similarity[kept], 1), rank[kept])
@@ -63,7 +73,7 @@ def _search(texts: View, sounds: View, places: View, effort: Effort) -> Cells:
 
 
 def match_probability(
-    ja: np.ndarray, en: np.ndarray, similarity: np.ndarray, linked: np.ndarray, same: np.ndarray
+    ja: np.ndarray, en: np.ndarray, similarity: np.ndarray, floor: np.ndarray, linked: np.ndarray, same: np.ndarray
 ) -> np.ndarray:
     """Tell counterparts from documents that are merely alike, without labels.
 
@@ -74,7 +84,7 @@ def match_probability(
     if not len(ja):
         return np.zeros(0)
     rank = ranks(ja, similarity)
-    chance = _log_chance(ja, en, similarity, rank)
+    chance = _log_chance(ja, en, similarity, floor, rank)
     share, mean, spread, lift = 0.2, USUAL_MATCH, USUAL_SPREAD, np.ones(2)
     for _ in range(FITTING_ROUNDS):
         # Flat above the mean: a pair is never less likely for being more alike.
@@ -91,8 +101,10 @@ def match_probability(
     return np.where(same, np.maximum(probability, 0.99), probability)
 
 
-def _log_chance(ja: np.ndarray, en: np.ndarray, similarity: np.ndarray, rank: np.ndarray) -> np.ndarray:
-    """The log density of mere neighbours at each pair's similarity."""
+def _log_chance(
+    ja: np.ndarray, en: np.ndarray, similarity: np.ndarray, floor: np.ndarray, rank: np.ndarray
+) -> np.ndarray:
+    """The log density of mere neighbours at each pair's similarity. It does not fall below `floor`."""
     counts = np.bincount(ja)
     level = np.full(len(counts), np.inf)
     np.minimum.at(level, ja, similarity)
@@ -103,7 +115,8 @@ def _log_chance(ja: np.ndarray, en: np.ndarray, similarity: np.ndarray, rank: np
     # A hub is an English document whose runners-up are close too.
     rivals = np.isin(ranks(en, similarity), range(1, HUB_RIVALS + 1))
     crowding = np.bincount(en, rivals * np.maximum(similarity - np.median(level[ja]), 0))[en] / HUB_RIVALS
-    return np.log(counts[ja] / scale) - (excess - (crowding - crowding.mean()) / 2) / scale
+    beyond = np.minimum(excess - (crowding - crowding.mean()) / 2, FLOOR_SLOPE * np.maximum(similarity - floor, 0))
+    return np.log(counts[ja] / scale) - beyond / scale
 
 
 def compete(rows: np.ndarray, columns: np.ndarray, odds: np.ndarray, rounds: int = 4) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Everything but the trees' shapes that speaks for or against a pair of categories being equivalent."""
+"""What two categories hold, compared in several ways. The trees' shapes have no say here."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -6,133 +6,129 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.directories.alignment.beliefs import Shape
-from taiyaku.directories.alignment.documents import Cells
-from taiyaku.directories.alignment.names import Names
-from taiyaku.directories.alignment.profiles import Contingency, Nearness, classify, own_content, subtree_sums, with_root
-from taiyaku.directories.alignment.space import Effort, Language, View, embed, unit
-from taiyaku.numeric.vectors import cells, grouping, paired_dots, row_range, scale_rows
+from taiyaku.directories.alignment.classifier import Classifier, Contingency
+from taiyaku.directories.alignment.encoded import Encoded
+from taiyaku.directories.alignment.shape import Shape
+from taiyaku.directories.alignment.space import Effort
+from taiyaku.directories.alignment.titles import Titles
+from taiyaku.numeric.search import nearest, nearest_dense
+from taiyaku.numeric.vectors import centred, dense_dots, paired_dots, strongest
 
-SHORTLIST = 4
+Pairs = tuple[np.ndarray, np.ndarray]  # Japanese and English nodes
+# Comparing every two vectors takes about a second for each 10^10 products. Past this, only words are searched.
+MOST_PRODUCTS = 2e11
+SAMENESS_POWER = 4  # turns a likeness into a measure that only near-identical titles score on
+ANCESTOR_WEIGHT = 0.7
 
 
 class Measure(NamedTuple):
     kind: str  # as shown to the user, and as `Settings.without` names it
-    weight: float  # in log odds, until the collection shows its own
+    weight: float  # until the collection shows its own
+    needs: str  # what the Japanese category must have
 
 
-# A measure is 0 where a category has nothing to measure. The "has" ones are the intercepts where both have.
+# Each runs up to 1, and a pair's similarity is their weighted mean over those that the Japanese category can have.
 MEASURES = {
-    "name nearness": Measure("names", 0.4),
-    "has names": Measure("names", -3),
-    "Japanese name covered": Measure("names", 2),
-    "English name covered": Measure("names", 2),
-    "both names covered": Measure("names", 3),
-    "untranslated Japanese name": Measure("names", 1),
-    "untranslated name sounds alike": Measure("names", 3),
-    "subcategory name nearness": Measure("names", 0.3),
-    "has subcategory names": Measure("names", -0.5),
-    "more subcategories": Measure("tree", -1.5),
-    "fewer subcategories": Measure("tree", -0.4),
-    "subcategories against none": Measure("tree", -0.7),
-    "text nearness": Measure("texts", 0.7),
-    "has texts": Measure("texts", -1.5),
-    "Japanese text near English name": Measure("names-in-texts", 0.2),
-    "has Japanese text and English name": Measure("names-in-texts", -0.4),
-    "Japanese name near English text": Measure("names-in-texts", 0.2),
-    "has Japanese name and English text": Measure("names-in-texts", -0.4),
-    "classification": Measure("classification", 3),
-    "shared URLs": Measure("urls", 1.2),
-    "encoded name nearness": Measure("encoder", 0.3),
-    "has encoded names": Measure("encoder", -0.8),
-    "encoded title nearness": Measure("encoder", 0.2),
-    "has encoded titles": Measure("encoder", -0.4),
+    "names cover each other": Measure("names", 0.1, "name"),
+    "Japanese name like an English title": Measure("names", 0.25, "name"),
+    "English name like a Japanese title": Measure("names", 0.1, "name"),
+    "listings like English titles": Measure("titles", 0.25, "titles"),
+    "two titles the same": Measure("names", 0.25, "name"),
+    "words": Measure("texts", 0.15, "nothing"),
+    "meanings": Measure("vectors", 0.3, "nothing"),
+    "encoded titles": Measure("encoder", 0.5, "encoder"),
+    "encoded profiles": Measure("encoder", 0.2, "encoder"),
 }
+USUAL_WEIGHTS = np.array([measure.weight for measure in MEASURES.values()])
+LISTINGS, WORDS, MEANINGS = map(list(MEASURES).index, ("listings like English titles", "words", "meanings"))
 
 
 class Evidence:
-    """Pairs are nodes of the two shapes."""
-
     def __init__(
-        self, ja: Language, en: Language, texts: View, same_sites: Cells, effort: Effort, without: Collection[str]
+        self,
+        titles: Titles,
+        classifiers: Sequence[Classifier],
+        votes: Contingency,
+        urls: sparse.csr_array,
+        sizes: np.ndarray,
+        weights: np.ndarray,
+        effort: Effort,
+        without: Collection[str],
     ) -> None:
-        self.without = without
-        self.encoded: list[Nearness | None] = [None, None]  # by name and by titles
-        self.shapes = Shape.above(ja.tree.parent), Shape.above(en.tree.parent)
-        self.names = Names(ja, en, self.shapes)
-        names = View(
-            *map(with_root, embed(View(ja.names @ ja.glosses, en.names), View(ja.names, en.names @ en.glosses)))
-        )
-        self.near_names = Nearness(names, effort.budget)
-        self.name_sounds = View(*map(with_root, embed(View(ja.name_sounds, en.name_sounds))))
-        families = [grouping(shape.parent, len(shape)) @ side for shape, side in zip(self.shapes, names, strict=True)]
-        self.near_families = Nearness(self._profiles(View(*families), effort), effort.budget)
-        self.family_sizes = [np.log1p(shape.child_counts) for shape in self.shapes]
+        """`urls` counts the sites that each two nodes both list, and `sizes` the words in each Japanese subtree."""
+        self.titles, self.classifiers, self.votes, self.urls = titles, classifiers, votes, urls
+        self.weights, self.effort, self.without = weights, effort, without
+        self.shapes: Sequence[Shape] = titles.shapes
+        self.sizes = sizes
+        self.encoded: Encoded | None = None
+        self._settings = [_settings(*side) for side in zip(self.shapes, classifiers, strict=True)]
+        self.shortlist = self._search()
 
-        own = View(
-            *(own_content(side, rows, effort.category_features) for side, rows in zip((ja, en), texts, strict=True))
-        )
-        whole = self._profiles(own, effort)
-        homes = [grouping(side.tree.document_category + 1, len(side.tree) + 1) for side in (ja, en)]
-        forward = homes[0] @ classify(row_range(texts.ja, len(ja.tree)), unit(own.en), effort.budget)
-        backward = homes[1] @ classify(row_range(texts.en, len(en.tree)), unit(own.ja), effort.budget // 3)
-        self.votes = Contingency((forward + backward.T).tocsr())
-        del own
+    def _search(self) -> Pairs:
+        """Pairs worth a look, from anywhere in the trees."""
+        (ja, en), effort = self.classifiers, self.effort
 
-        labels = View(with_root(texts.ja[: len(ja.tree)]), with_root(texts.en[: len(en.tree)]))
-        self.near_texts = Nearness(whole, effort.category_budget)
-        self.near_english_name = Nearness(View(whole.ja, labels.en), effort.category_budget)
-        self.near_japanese_name = Nearness(View(labels.ja, whole.en), effort.category_budget)
+        def affordable(vectors: Sequence[np.ndarray]) -> bool:
+            return "vectors" not in self.without and vectors[0].size * len(vectors[1]) <= MOST_PRODUCTS
 
-        places = ja.tree.document_category[same_sites[0]] + 1, en.tree.document_category[same_sites[1]] + 1
-        shared = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=forward.shape)
-        # A shared URL points at one category in all, and a category's URLs share its say.
-        self.urls = scale_rows(shared, np.log(shared.shape[1]) / (shared.sum(axis=1) + 1))
+        found = [nearest(ja.words, en.words, effort.candidates // 2, effort.category_budget)[0]]
+        if affordable([ja.meanings, en.meanings]):
+            found.append(nearest_dense(ja.meanings, en.meanings, effort.candidates)[0])
+        nodes = np.hstack(found)
+        ends = [
+            (np.nonzero(nodes >= 0)[0], nodes[nodes >= 0]),
+            self.titles.search(effort, affordable(self.titles.vectors)),
+            strongest(self.votes.counts, effort.candidates // 4).nonzero(),
+            strongest(self.urls, effort.candidates).nonzero(),
+        ]
+        return np.concatenate([end[0] for end in ends]), np.concatenate([end[1] for end in ends])
 
-    def _profiles(self, own: View, effort: Effort) -> View:
-        return View(
-            *(unit(subtree_sums(*side, effort.category_features)) for side in zip(self.shapes, own, strict=True))
-        )
+    def add_encoder(self, encoded: Encoded) -> None:
+        self.encoded = encoded
+        ja, en = zip(self.shortlist, encoded.search(self.effort.candidates // 2), strict=True)
+        self.shortlist = np.concatenate(ja), np.concatenate(en)
 
-    def shortlist(self) -> Cells:
-        """Pairs worth a look wherever they are in the trees."""
-        searches: dict[str, Sequence[Nearness | None]] = {
-            "names": [self.near_names, self.near_families],
-            "texts": [self.near_texts],
-            "encoder": self.encoded,
+    def presence(self) -> np.ndarray:
+        """[Japanese nodes x MEASURES]: how far a category has what each measure needs, from 0 to 1."""
+        has = {
+            "name": self.titles.named,
+            "titles": self.titles.listing_counts / (self.titles.listing_counts + 1),
+            "encoder": np.full(len(self.shapes[0]), self.encoded is not None),
+            "nothing": np.ones(len(self.shapes[0])),
         }
-        used = [near for kind, each in searches.items() if kind not in self.without for near in each if near]
-        found = np.hstack([np.full((len(self.shapes[0]), 1), -1), *(near.found[:, :SHORTLIST] for near in used)])
-        rows, slots = np.nonzero(found >= 0)
-        shared = self.urls.nonzero()
-        return np.concatenate([rows, shared[0]]), np.concatenate([found[rows, slots], shared[1]]).astype(np.int64)
+        columns = [has[measure.needs] * (measure.kind not in self.without) for measure in MEASURES.values()]
+        return np.column_stack(columns).astype(np.float32)
 
     def measure(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
         """[pairs x MEASURES]"""
-        name_nearness, named = self.near_names.measure(ja, en)
-        covered = [share * named for share in self.names.coverage(ja, en)]
-        surplus, divided = self.family_sizes[0][ja] - self.family_sizes[1][en], self.family_sizes[1][en] > 0
+        (japanese, english), covered = self.classifiers, self.titles.name_coverage(ja, en)
+        alike = self.titles.compare(ja, en)
         columns = [
-            name_nearness,
-            named,
-            *covered,
             covered[0] * covered[1],
-            self.names.untranslated[ja] * named,
-            paired_dots(*self.name_sounds, ja, en) * (1 - covered[0]),
-            *self.near_families.measure(ja, en),
-            np.maximum(surplus, 0) * divided,
-            np.maximum(-surplus, 0),
-            surplus * ~divided,
-            *self.near_texts.measure(ja, en),
-            *self.near_english_name.measure(ja, en),
-            *self.near_japanese_name.measure(ja, en),
-            self.votes.measure(ja, en),
-            cells(self.urls, ja, en),
+            alike.japanese_name,
+            alike.english_name,
+            alike.listings,
+            alike.highest**SAMENESS_POWER,
+            paired_dots(japanese.words, english.words, ja, en),
+            dense_dots(japanese.meanings, english.meanings, ja, en),
+            *(self.encoded.measure(ja, en) if self.encoded else np.zeros((2, len(ja)))),
         ]
-        for near in self.encoded:
-            columns += near.measure(ja, en) if near else [np.zeros(len(ja))] * 2
-        measures = np.zeros((len(MEASURES), len(ja)), np.float32)
-        for row, (measure, column) in enumerate(zip(MEASURES.values(), columns, strict=True)):
-            if measure.kind not in self.without:
-                measures[row] = column
-        return measures.T
+        return np.column_stack(columns).astype(np.float32)
+
+    def setting_likeness(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
+        """The cosine of what the two categories' ancestors hold; 1 where either has none."""
+        at_top = (self.shapes[0].parent[ja] == 0) | (self.shapes[1].parent[en] == 0)
+        (ja_rows, ja_settings), (en_rows, en_settings) = self._settings
+        rows, columns = ja_rows[self.shapes[0].parent[ja]], en_rows[self.shapes[1].parent[en]]
+        return np.where(at_top, 1, dense_dots(ja_settings, en_settings, rows, columns))
+
+
+def _settings(shape: Shape, classifier: Classifier) -> tuple[np.ndarray, np.ndarray]:
+    """For each node with children, a row: its profile, and at a discount those of its ancestors."""
+    inner = np.flatnonzero(shape.child_counts)
+    rows, sums = np.zeros(len(shape), np.int64), classifier.meanings[inner]
+    rows[inner] = np.arange(len(inner))
+    for level in shape.levels[1:]:
+        level = level[shape.child_counts[level] > 0]
+        sums[rows[level]] += ANCESTOR_WEIGHT * sums[rows[shape.parent[level]]]
+    return rows, centred(sums)

@@ -1,4 +1,4 @@
-"""From texts, anchors and two trees to the category links that a user sees."""
+"""From content, anchors and two trees to the category links that a user sees."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -6,19 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taiyaku.directories.alignment.agreement import USUAL_LINKS, measure_agreement
 from taiyaku.directories.alignment.anchors import Anchor
+from taiyaku.directories.alignment.content import SHARPNESS, Content
 from taiyaku.directories.alignment.evidence import MEASURES, Evidence
+from taiyaku.directories.alignment.learning import learn, sure_links
 from taiyaku.directories.alignment.matching import Hints, Matcher, Matching
+from taiyaku.directories.alignment.proposals import Grid
+from taiyaku.directories.alignment.shape import FAR, Outline
 from taiyaku.directories.alignment.splits import find_parts
-from taiyaku.numeric.vectors import ranks
+from taiyaku.numeric.vectors import look_up, ranks
 
 CONFIDENT = 0.9
-RIVALS_KEPT = 4
-LEAST_CONFIDENCE = 0.005
+CANDIDATES, RIVALS_KEPT = 8, 5
+LEAST_CONFIDENCE = 0.001
 LEAST_PART = 0.3
-# Factors on the odds of a step to one particular category. Editors sometimes link what is only related.
-ANCHOR_ODDS = {"decision": 1e30, "user": 1e30, "editor": 1e4}
-REJECTED_ODDS = 1e-30
+# The log odds that an anchor adds. Editors sometimes link what is only related.
+ANCHOR_ODDS = {"decision": 70, "user": 70, "editor": 12}
+REJECTED_ODDS = -70
 
 
 class Link(NamedTuple):
@@ -29,47 +34,85 @@ class Link(NamedTuple):
     evidence: dict[str, float]  # kind -> log odds
 
 
+class Linking(NamedTuple):
+    links: dict[int, list[Link]]  # by Japanese row, best first
+    agreement: float | None  # the share of links that lie near their parent's; None if too few are sure to tell
+
+
 def link_categories(
-    evidence: Evidence, anchors: Sequence[Anchor], rejected: Collection[tuple[int, int]], without: Collection[str]
-) -> dict[int, list[Link]]:
-    """Each Japanese category's links, best first. Of anchors for one pair, the last counts."""
+    evidence: Evidence, outlines: Sequence[Outline], anchors: Sequence[Anchor], rejected: Collection[tuple[int, int]]
+) -> Linking:
+    """Of anchors for one pair, the last counts."""
     given = {(anchor.ja, anchor.en): anchor for anchor in anchors if (anchor.ja, anchor.en) not in rejected}
-    width = len(evidence.shapes[1])
-    odds = {pair: ANCHOR_ODDS[a.origin] * width for pair, a in given.items() if a.relation != "narrower"}
-    odds |= dict.fromkeys(sorted(rejected), REJECTED_ODDS)
-    pairs = np.array(list(odds), np.int64).reshape(-1, 2) + 1
-    matching = Matcher(evidence, Hints(pairs[:, 0], pairs[:, 1], np.array(list(odds.values()))), without).match()
+    grid, (ja_nodes, en_nodes) = Grid(*evidence.shapes), (outline.node_of_row for outline in outlines)
+    odds = dict.fromkeys(rejected, REJECTED_ODDS)
+    odds |= {pair: ANCHOR_ODDS[anchor.origin] for pair, anchor in given.items() if anchor.relation != "narrower"}
+    by_key = dict(sorted({int(grid.keys(ja_nodes[ja], en_nodes[en])): odds[ja, en] for ja, en in odds}.items()))
+    hints = Hints(np.array(list(by_key), np.int64), np.array(list(by_key.values()), float))
+    equivalents = [pair for pair, anchor in given.items() if anchor.relation in ("exact", None)]
+    ends = np.array(equivalents, np.int64).reshape(-1, 2).T
 
-    links: dict[int, dict[int, Link]] = defaultdict(dict)
-    for link in _rows(matching, evidence):
-        if (link.ja, link.en) not in rejected:
-            links[link.ja][link.en] = link
+    evidence.titles.matcher.forget()
+    content = Content(evidence, grid, evidence.weights)
+    if "learning" not in evidence.without:
+        content = learn(content, hints, grid.keys(ja_nodes[ends[0]], en_nodes[ends[1]]))
+    candidates, sure = sure_links(content, hints, CANDIDATES)
+    agreement = measure_agreement(grid, candidates, sure)
+    matching = Matcher(content, agreement, hints, evidence.without).match(candidates)
+
+    by_node: dict[int, list[Link]] = defaultdict(list)
+    for link in _links(matching, content, hints):
+        by_node[link.ja].append(link)
+    links: dict[int, dict[int, Link]] = defaultdict(dict)  # by Japanese row and English node
+    for row, node in enumerate(ja_nodes.tolist()):
+        for link in by_node.get(node, ()):
+            if (row, target := int(outlines[1].row_of_node[link.en])) not in rejected:
+                links[row][link.en] = link._replace(ja=row, en=target)
     for (ja, en), anchor in given.items():
-        found = links[ja].get(en)
+        found = links[ja].get(node := int(en_nodes[en]))
+        reasons = (found.evidence if found else {}) | {"anchor": 1.0}
         if anchor.origin != "editor":
-            relation = anchor.relation or (found.relation if found else "exact")
-            links[ja][en] = Link(ja, en, relation, 1.0, (found.evidence if found else {}) | {"anchor": 1.0})
+            links[ja][node] = Link(ja, en, anchor.relation or (found.relation if found else "exact"), 1.0, reasons)
         elif found:
-            found.evidence["anchor"] = 1.0
-    return {
-        ja: sorted(found.values(), key=lambda link: -link.confidence) for ja, found in sorted(links.items()) if found
-    }
+            links[ja][node] = found._replace(en=en, evidence=reasons)
+    ranked = {ja: sorted(found.values(), key=lambda link: -link.confidence) for ja, found in sorted(links.items())}
+    near = float(1 - agreement.routes[0, FAR]) if len(sure.ja) >= USUAL_LINKS else None
+    return Linking({ja: found for ja, found in ranked.items() if found}, near)
 
 
-def _rows(matching: Matching, evidence: Evidence) -> list[Link]:
+def _links(matching: Matching, content: Content, hints: Hints) -> list[Link]:
+    """Between nodes."""
+    matching = Matching(*(column[matching.en > 0] for column in matching))
     ja, en = matching.ja, matching.en
-    probability, part = find_parts(matching, evidence)
+    probability, part = find_parts(matching, content.evidence)
     rank, is_part = ranks(ja, probability), part > np.maximum(probability, LEAST_PART)
     relation = np.select(
         [is_part, matching.exact > np.maximum(probability, matching.probability) / 2], ["narrower", "exact"], "broader"
     )
     confidence = np.minimum(np.where(is_part, part, probability), 1)
-    kept = np.flatnonzero((en > 0) & (confidence >= LEAST_CONFIDENCE) & (is_part | (rank < RIVALS_KEPT)))
-    kinds = list(dict.fromkeys(measure.kind for measure in MEASURES.values()))
-    grouped = np.array([[measure.kind == kind for kind in kinds] for measure in MEASURES.values()])
-    strengths = (matching.contributions[kept].astype(np.float64) @ grouped).round(1).tolist()
-    columns = (column[kept].tolist() for column in (ja - 1, en - 1, relation, confidence))
+    kept = np.flatnonzero((confidence >= LEAST_CONFIDENCE) & (is_part | (rank < RIVALS_KEPT)))
+    kinds, strengths = _explain(content, content.grid.keys(ja[kept], en[kept]), confidence[kept], hints)
+    columns = (column[kept].tolist() for column in (ja, en, relation, confidence))
     return [
         Link(*row, {kind: value for kind, value in zip(kinds, values, strict=True) if value})  # type: ignore[call-arg]
-        for *row, values in zip(*columns, strengths, strict=True)
+        for *row, values in zip(*columns, strengths.round(1).tolist(), strict=True)
     ]
+
+
+def _explain(content: Content, keys: np.ndarray, confidence: np.ndarray, hints: Hints) -> tuple[list[str], np.ndarray]:
+    """The kinds of evidence, and the log odds that each adds. The trees add what content alone does not reach."""
+    kinds = list(dict.fromkeys(measure.kind for measure in MEASURES.values()))
+    grouped = np.array([[measure.kind == kind for kind in kinds] for measure in MEASURES.values()], float)
+    excess = content.measures(keys) - content.bar(keys)[:, None]
+    by_measure = SHARPNESS * content.shares[content.grid.pairs(keys)[0]] * excess
+    both = np.clip([confidence, content.probability(keys)], LEAST_CONFIDENCE, 1 - LEAST_CONFIDENCE)
+    by_tree = (
+        np.subtract(*np.log(both / (1 - both)))
+        * (look_up(*hints, keys) == 0)
+        * ("tree" not in content.evidence.without)
+    )
+    by_votes = content.by_votes(keys)
+    by_urls = content.by_urls(keys, by_measure.sum(axis=1) + by_votes)
+    return [*kinds, "classification", "urls", "tree"], np.column_stack(
+        [by_measure @ grouped, by_votes, by_urls, by_tree]
+    )

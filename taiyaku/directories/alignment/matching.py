@@ -1,44 +1,44 @@
-"""Fitting the model of the two trees to a collection, while its candidate states grow from the top down."""
+"""Joining content with the trees, as far as they agree.
+
+Content and the trees are not independent: a child's name repeats its parent's, so both point near the same place.
+They therefore share their weight. Where the trees disagree, content has all of it.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.directories.alignment.beliefs import CHILD, STAY, Beliefs, Lattice
-from taiyaku.directories.alignment.evidence import MEASURES, Evidence
-from taiyaku.directories.alignment.proposals import Grid
-from taiyaku.directories.alignment.weights import fit_weights
+from taiyaku.directories.alignment.agreement import Agreement
+from taiyaku.directories.alignment.beliefs import Beliefs, Lattice, Transitions
+from taiyaku.directories.alignment.content import AT_THE_BAR, NOTHING, Content, Ranked
+from taiyaku.directories.alignment.shape import CHILD, FAR, SAME
 from taiyaku.numeric.vectors import distinct, look_up, ranks
 from taiyaku.progress import track
 
-# How often each of `STEPS` is taken where it can be, and how many categories that guess is worth.
-USUAL_RATES = np.array([0, 0.72, 0.08, 0.02, 0.04, 0.04, 0.01, 0.05])
-RATE_PRIOR = 5
-LEAST_STAY = 0.03
-LEAST_RATE = 0.003  # rare steps are not all proposed, so they are undercounted
-# How freely an English category takes a second Japanese one, as when one tree splits what the other joins.
-SHARING = 0.01
-
-PAIRS_PER_BLOCK = 100_000
-ROUNDS = 7
-SWEEPS, LAST_SWEEPS = 3, 8
-FIRST_STATES = 3
-PROPOSALS_KEPT = 10
-LIKELY, UNLIKELY = 0.1, 1e-3  # states over the first are explored, and those under the second dropped
-# A small tree can afford to keep and explore unlikely states too: this many, shared among its categories.
-SPARE_STATES = 12_000
-# The likelihood of the steps that are not candidates, before and after they were looked at.
-UNEXPLORED, DISCARDED = 0.9, 0.003
-LEARNING_ROUNDS = 3  # in a large tree; a small one learns in every round
+CEDED = 0.35  # the share of its weight that content gives up to trees that agree fully
+STAYING = 0.15  # the odds of having no counterpart of one's own, against taking a step
+# A category that is merely inside its parent's counterpart resembles it too, so such a link counts for less.
+FOLLOWING = 0.5
+# Namesakes from another field (ドーナツ among pet beds) cost log odds for each unit by which the cosine of their
+# ancestors falls short of this.
+ALIEN_SETTING, ALIEN_COST = 0.4, 8
+# The likelihood of a counterpart whose content shows nothing, and of a step that has not been looked at yet.
+UNRECOGNISED, UNEXPLORED = 0.003, 0.5
+# Descendants that match nothing are expected under a childless state, and nowhere else. All of them together favour
+# such a state over nothing by about this many log odds, or a large unrelated branch would end up under any leaf.
+CHILDLESS_LEAD = 6
+ROUNDS, SWEEPS = 3, 4
+LIKELY, EXPLORED_ANYWAY = 0.05, 2  # states over this probability, and this many of each category's, are explored
+UNLIKELY, KEPT_ANYWAY = 1e-3, 4
+HANDED_DOWN, PROPOSALS_KEPT = 0.1, 8
 
 
 class Hints(NamedTuple):
-    """Pairs that are known or ruled out, with the factor by which that changes their odds."""
+    """Sorted pairs that are known or ruled out, with the log odds that this adds."""
 
-    ja: np.ndarray
-    en: np.ndarray
-    odds: np.ndarray
+    keys: np.ndarray
+    log_odds: np.ndarray
 
 
 class Matching(NamedTuple):
@@ -48,138 +48,83 @@ class Matching(NamedTuple):
     en: np.ndarray
     probability: np.ndarray  # that `en` equals `ja` or is the narrowest category that covers it
     exact: np.ndarray  # that it equals `ja`
-    contributions: np.ndarray  # [pairs x MEASURES], in log odds
-
-
-class Fit(NamedTuple):
-    keys: np.ndarray
-    lattice: Lattice
-    beliefs: Beliefs
-    vacancy: np.ndarray
-    measures: np.ndarray
 
 
 class Matcher:
-    def __init__(self, evidence: Evidence, hints: Hints, without: Collection[str]) -> None:
-        self.evidence, self.without = evidence, without
-        self.grid = Grid(*(shape.flat() if "tree" in without else shape for shape in evidence.shapes))
-        keys = self.grid.keys(hints.ja, hints.en)
-        self.hinted, self.hint_logs = np.sort(keys), np.log(hints.odds[np.argsort(keys)])
-        self.room = min(SPARE_STATES // len(self.grid.ja), 100)
+    def __init__(self, content: Content, agreement: Agreement, hints: Hints, without: Collection[str]) -> None:
+        self.content, self.grid, self.agreement, self.hints = content, content.grid, agreement, hints
+        self.sharing = 1.0 if "one-to-one" in without else agreement.sharing
+        self.trust = agreement.trust * ("tree" not in without)
         self.explored = np.zeros(0, np.int64)
-        self.rates = USUAL_RATES
-        self.usual_weights = self.weights = np.array([measure.weight for measure in MEASURES.values()])
 
-    def match(self) -> Matching:
-        self.evidence.names.forget()
-        fit = self._infer(self._first_states(), None, 0)
-        for number in track(range(1, ROUNDS + 1), "linking categories", unit="rounds"):
-            learning = "learning" not in self.without and (number <= LEARNING_ROUNDS or self.room >= PROPOSALS_KEPT)
-            fit = self._infer(self._grow(fit, learning, number), fit, number)
-        return self._conclude(fit)
+    def match(self, candidates: Ranked) -> Matching:
+        """Rounds of inference alternate with looking around the states that have become likely."""
+        grid = self.grid
+        keys = grid.keys(candidates.ja, candidates.en)
+        handed = distinct(keys[candidates.probability > HANDED_DOWN], self.hints.keys[self.hints.log_odds > 0])
+        for number in track(range(ROUNDS), "linking categories", unit="rounds"):
+            keys = distinct(keys, grid.handed_down(handed), self.hints.keys)
+            beliefs, vacancy = self._infer(keys, number == ROUNDS - 1)
+            if number < ROUNDS - 1:
+                keys, handed = self._look_around(keys, beliefs), keys[beliefs.total > HANDED_DOWN]
+        # Of several categories with one counterpart, only the one that would have had it alone is its equivalent.
+        exact = beliefs.moved * (1 - self.agreement.sharing / vacancy)
+        return Matching(*grid.pairs(keys), np.minimum(beliefs.total, 1), exact)
 
-    def _measure(self, keys: np.ndarray) -> np.ndarray:
-        measures = np.empty((len(keys), len(MEASURES)), np.float32)
-        for start in range(0, len(keys), PAIRS_PER_BLOCK):
-            block = slice(start, start + PAIRS_PER_BLOCK)
-            measures[block] = self.evidence.measure(*self.grid.pairs(keys[block]))
-        return measures
+    def _look_around(self, keys: np.ndarray, beliefs: Beliefs) -> np.ndarray:
+        rank = ranks(self.grid.pairs(keys)[0], beliefs.total)
+        likely = keys[(beliefs.total > LIKELY) | (rank < EXPLORED_ANYWAY)]
+        self.explored = distinct(self.explored, likely)
+        proposed = self.grid.below(likely)
+        best = proposed[ranks(self.grid.pairs(proposed)[0], self._likelihood(proposed)) < PROPOSALS_KEPT]
+        return distinct(keys[(beliefs.moved > UNLIKELY) | (rank < KEPT_ANYWAY)], best, self.grid.above(likely))
 
-    def _score(self, measures: np.ndarray) -> np.ndarray:
-        return np.clip(measures @ self.weights.astype(np.float32), -30, 30).astype(np.float64)
+    def _likelihood(self, keys: np.ndarray) -> np.ndarray:
+        """Of a pair's content if the two correspond, against that if nothing does."""
+        ja, en = self.grid.pairs(keys)
+        trust, alike = self.trust[self.grid.ja.parent[ja]], self.content.evidence.setting_likeness(ja, en)
+        lead = self.content.lead(keys) * (1 - CEDED * trust) - trust * ALIEN_COST * np.maximum(ALIEN_SETTING - alike, 0)
+        return np.exp(lead + AT_THE_BAR + self.content.overlap) * len(self.grid.en) + UNRECOGNISED
 
-    def _first_states(self) -> np.ndarray:
-        """The best of what the search found for each category, and the parents of what it found for its children."""
-        keys = distinct(self.grid.keys(*self.evidence.shortlist()))
-        nodes, odds = self.grid.pairs(keys)[0], np.exp(self._score(self._measure(keys)))
-        parents = distinct(self.grid.parents(keys))
-        shares = odds / (1 + np.bincount(nodes, odds)[nodes])
-        votes = np.bincount(np.searchsorted(parents, self.grid.parents(keys)), shares)
-        own, voted = ranks(nodes, odds) < FIRST_STATES, ranks(self.grid.pairs(parents)[0], votes) < FIRST_STATES
-        found = self.grid.affordable(np.append(keys[own], parents[voted]), np.append(shares[own], votes[voted]))
-        return distinct(found, self.grid.parents(self.hinted))
+    def _infer(self, keys: np.ndarray, last: bool) -> tuple[Beliefs, np.ndarray]:
+        """Passes over the tree alternate with competition for the English categories."""
+        lattice = Lattice(self.grid.ja, self.grid.en, *self.grid.pairs(keys))
+        real, hinted = lattice.states > 0, look_up(*self.hints, keys)
+        move = np.ones(len(keys))
+        move[real] = self._likelihood(keys[real])
+        move = np.where(hinted > 0, np.maximum(move, len(self.grid.en)), move) * np.exp(hinted)
+        chances = self._transitions(lattice, np.where(np.isin(keys, self.explored) | last, UNRECOGNISED, UNEXPLORED))
+        vacancy, free = np.ones(len(keys)), self.agreement.sharing
+        for _ in range(SWEEPS):
+            beliefs = lattice.infer(chances, move * (vacancy if self.sharing < 1 else 1), np.exp(hinted))
+            moved = np.minimum(beliefs.moved * real, 1 - 1e-9)
+            claims = moved / (1 - moved) / (vacancy if self.sharing < 1 else 1)
+            rivals = np.maximum(np.bincount(lattice.states, claims)[lattice.states] - claims, 0)
+            # Never above 1: being the last one left is no evidence.
+            vacancy = np.sqrt(vacancy * (free + (1 - free) / (1 + rivals)))
+        return beliefs, vacancy
 
-    def _grow(self, fit: Fit, learning: bool, number: int) -> np.ndarray:
-        """The next states: the plausible ones, the best steps from the likely ones, and their parents."""
-        total, moved, nodes = fit.beliefs.total, fit.beliefs.moved, fit.lattice.nodes
-        rank = ranks(nodes, total)
-        likely = (total > LIKELY) | (rank < self.room // 20)
-        fresh = likely & (learning | ~np.isin(fit.keys, self.explored))
-        self.explored = distinct(self.explored, fit.keys[likely])
-        if learning:
-            self.evidence.names.learn(*self.grid.pairs(fit.keys[moved > 0.5]), moved[moved > 0.5])
-        proposed, prior = self.grid.steps(fit.keys[fresh], total[fresh] + 1e-6, self.rates)
-        measures = self._measure(proposed)
-        # The first round has seen only what the search found, which is no fair sample of the links.
-        if learning and number > 1:
-            linked = (fit.beliefs.expected > 0) & (moved > UNLIKELY)
-            links, others = self._measure(fit.keys[linked]), prior * ~np.isin(proposed, fit.keys[linked])
-            doubts = fit.beliefs.expected[linked] * (1 - np.minimum(moved[linked], 1))
-            self.weights = fit_weights(links, moved[linked], doubts, measures, others, self.usual_weights)
-        promise = np.log(prior) + self._score(measures)
-        owners = self.grid.pairs(proposed)[0]
-        if self.room < PROPOSALS_KEPT:
-            bar = np.full(len(self.grid.ja), np.log(LEAST_STAY))
-            np.maximum.at(bar, owners, promise)
-            worthy = promise > bar[owners] + np.log(UNLIKELY)
-            proposed, owners, promise = proposed[worthy], owners[worthy], promise[worthy]
-        best = ranks(owners, promise) < PROPOSALS_KEPT + self.room
-        odds = np.exp(promise[best])
-        # A state that was only stayed at comes back from the parent.
-        kept = (moved > UNLIKELY) | (rank < self.room)
-        return self.grid.affordable(
-            np.concatenate([fit.keys[kept], proposed[best], self.grid.parents(fit.keys[fresh])]),
-            np.concatenate([moved[kept], odds / (1 + odds), moved[fresh] * LIKELY]),
-        )
+    def _transitions(self, lattice: Lattice, unlisted: np.ndarray) -> Transitions:
+        ja, nodes, size = self.grid.ja, lattice.nodes, len(self.grid.en)
+        rates, counts = self.agreement.routes[nodes], self.grid.en.route_counts[lattice.states]
+        far, near = rates[:, FAR], rates[:, :FAR] * (counts > 0)
+        # Of two families of unequal size, only as many as the smaller one has can pair off.
+        room = np.minimum(counts[:, CHILD] / np.maximum(ja.child_counts[nodes], 1), 1)
+        near[:, CHILD] *= self.sharing + (1 - self.sharing) * room
+        stay = STAYING * (1 - far)
+        scale = (1 - far) / (near.sum(axis=1) + stay)
+        step = near * scale[:, None] / np.maximum(counts, 1)
+        step[:, SAME] *= FOLLOWING
+        stay *= scale
 
-    def _infer(self, keys: np.ndarray, last: Fit | None, number: int) -> Fit:
-        """Passes over the tree alternate with competition for the English categories, and update the rates."""
-        lattice = self.grid.lattice(distinct(keys, self.hinted))
-        keys = self.grid.keys(lattice.nodes, lattice.states)
-        measures, hint = self._measure(keys), look_up(self.hinted, self.hint_logs, keys)
-        score = self._score(measures)
-        move = np.exp(np.where(hint > 0, np.maximum(score, 0), score) + hint) * (lattice.states > 0)
-        stay, unlisted = np.exp(hint), np.where(np.isin(keys, self.explored), DISCARDED, UNEXPLORED)
-        vacancy = np.ones(len(keys))
-        if last and "one-to-one" not in self.without:
-            claims = look_up(last.keys, _claims(last.beliefs, last.vacancy), keys)
-            vacancy = self._vacancy(lattice, look_up(last.keys, last.beliefs.total, keys), claims)
-        beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
-        for _ in range((LAST_SWEEPS if number == ROUNDS else SWEEPS) - 1):
-            # Weights that are still guesses find too few links, and the rates would follow them down.
-            if number > 2:
-                self.rates = _fit_rates(beliefs)
-            if "one-to-one" not in self.without:
-                vacancy = np.sqrt(vacancy * self._vacancy(lattice, beliefs.total, _claims(beliefs, vacancy)))
-            beliefs = lattice.infer(self.rates, stay, move * vacancy, unlisted)
-        return Fit(keys, lattice, beliefs, vacancy, measures)
-
-    def _vacancy(self, lattice: Lattice, total: np.ndarray, claims: np.ndarray) -> np.ndarray:
-        """The message from "an English category has one equivalent" to each claim on it.
-
-        It is below 1 where others claim the category, and above 1 where an equivalent is expected and nobody else is.
-        """
-        ja, en, states = self.grid.ja, self.grid.en, lattice.states
-        expected = total * ja.child_counts[lattice.nodes] * lattice.open[:, CHILD] * self.rates[CHILD]
-        expected = np.bincount(states, expected, len(en)) / np.maximum(en.child_counts, 1)
-        unclaimed = 1 - np.minimum(expected[en.parent[states]], self.rates[CHILD])
-        return SHARING + (1 - SHARING) / (unclaimed + np.maximum(np.bincount(states, claims)[states] - claims, 0))
-
-    def _conclude(self, fit: Fit) -> Matching:
-        beliefs, states = fit.beliefs, fit.lattice.states
-        exact = beliefs.moved * (1 - SHARING / fit.vacancy)
-        contributions = fit.measures * self.weights.astype(np.float32)
-        return Matching(fit.lattice.nodes, states, np.minimum(beliefs.total, 1), exact, contributions)
-
-
-def _claims(beliefs: Beliefs, vacancy: np.ndarray) -> np.ndarray:
-    """The odds of each step, were there no competition for its target."""
-    moved = np.minimum(beliefs.moved, 1 - 1e-9)
-    return moved / (1 - moved) / vacancy
-
-
-def _fit_rates(beliefs: Beliefs) -> np.ndarray:
-    rates = (beliefs.steps + RATE_PRIOR * USUAL_RATES) / (beliefs.chances + RATE_PRIOR)
-    rates = np.maximum(rates, LEAST_RATE)
-    rates[STAY] = 0
-    return rates * min(1, (1 - LEAST_STAY) / rates.sum())
+        # A step is so many times likelier than a leap to the same place; that factor is raised to the trust.
+        base, trust = far / size, self.trust[nodes]
+        step = base[:, None] * ((1 + step / base[:, None]) ** trust[:, None] - 1)
+        stay = base * ((1 + stay / base) ** trust - 1)
+        reach = (step * counts).sum(axis=1)
+        total = reach + stay + far
+        homeless = (lattice.states == 0) & (nodes > 0)
+        least = (total - far) * np.exp(-CHILDLESS_LEAD / np.maximum(ja.subtree_sizes[nodes] - 1, 1))
+        stay[homeless] = np.maximum(stay, least)[homeless]
+        targets = np.where(lattice.states > 0, (1 - NOTHING) / size, NOTHING)
+        return Transitions(self.agreement.routes[ja.parent[nodes], FAR] * targets, step, stay, unlisted, reach, total)

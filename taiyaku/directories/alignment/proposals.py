@@ -1,18 +1,15 @@
-"""Which English categories to consider for each Japanese one."""
+"""Which English categories to consider for each Japanese one, besides those that content finds."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from taiyaku.directories.alignment.beliefs import CHILD, GRANDCHILD, SIBLING, Lattice, Shape
+from taiyaku.directories.alignment.shape import CHILD, DOWNS, GRANDCHILD, SIBLING, Shape
 from taiyaku.numeric.vectors import distinct
 
-# For one category and kind of step. Past this a sample stands in, and the search has to find the right one.
-MOST_PROPOSALS = 400
-# In all, for one kind of step. It only binds when families of thousands meet.
-MOST_PAIRS = 1_000_000
-MEAN_STATES, EXTRA_STATES = 30, 100_000
-RARE_STEP = 0.01
+PROPOSED_ROUTES = (CHILD, GRANDCHILD, SIBLING)
+# For one category and route, and for one route in all. A route that leads to more is left to the search.
+MOST_PROPOSALS, MOST_PAIRS = 400, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -28,51 +25,36 @@ class Grid:
     def pairs(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return np.divmod(keys, len(self.en))
 
-    def parents(self, keys: np.ndarray) -> np.ndarray:
-        """The pair of parents of each pair; a root is its own parent."""
+    def above(self, keys: np.ndarray) -> np.ndarray:
+        """Each Japanese parent with its child's state, and with that state's parent."""
         ja, en = self.pairs(keys)
-        return self.keys(np.maximum(self.ja.parent[ja], 0), np.maximum(self.en.parent[en], 0))
+        parents, en = self.ja.parent[ja[ja > 0]], en[ja > 0]
+        found = distinct(self.keys(parents, en), self.keys(parents, np.maximum(self.en.parent[en], 0)))
+        return found[found >= len(self.en)]  # the root's state is fixed
 
-    def affordable(self, keys: np.ndarray, worth: np.ndarray) -> np.ndarray:
-        """The worthiest keys that keep the lattice in bounds, though each is handed down to all descendants."""
-        keys = keys[np.argsort(-worth, kind="stable")]
-        keys = keys[keys >= len(self.en)]  # the root's state is fixed
-        keys = keys[np.sort(np.unique(keys, return_index=True)[1])]
-        cost = np.cumsum(self.ja.subtree_sizes[self.pairs(keys)[0]])
-        return keys[cost <= MEAN_STATES * len(self.ja) + EXTRA_STATES]
-
-    def lattice(self, keys: np.ndarray) -> Lattice:
-        """A category may always stay at any state of its parent, so every state is handed down."""
+    def handed_down(self, keys: np.ndarray) -> np.ndarray:
+        """Each state, and "nothing", for its category and all below it, since what covers a category covers those."""
         depths = self.ja.depths[self.pairs(keys)[0]]
         levels = [np.zeros(1, np.int64)]
         for depth in range(1, len(self.ja.levels)):
             nodes, states = self.pairs(levels[-1])
             parents, children = self.ja.children(nodes)
             levels.append(distinct(keys[depths == depth], self.keys(children, states[parents])))
-        return Lattice(self.ja, self.en, *self.pairs(distinct(*levels)))
+        return distinct(*levels)
 
-    def steps(self, keys: np.ndarray, probability: np.ndarray, rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The pairs that the children of some pairs reach by the commoner steps, sorted, with their priors."""
+    def below(self, keys: np.ndarray) -> np.ndarray:
+        """The pairs that the children of some pairs reach by the commoner routes."""
         nodes, states = self.pairs(keys)
-        inner = self.ja.child_counts[nodes] > 0
-        nodes, states, probability = nodes[inner], states[inner], probability[inner]
-        reach = {CHILD: self.en.children(states)}
-        if rates[GRANDCHILD] > RARE_STEP:
-            middle, targets = self.en.children(reach[CHILD][1])
-            reach[GRANDCHILD] = reach[CHILD][0][middle], targets
-        if rates[SIBLING] > RARE_STEP:
-            reach[SIBLING] = self.en.children(np.maximum(self.en.parent[states], 0))
-        found, priors = [], []
-        for step, (owners, targets) in reach.items():
-            counts = np.bincount(owners, minlength=len(nodes))
-            most = MOST_PROPOSALS
-            while most > 1 and np.minimum(counts, most) @ self.ja.child_counts[nodes] > MOST_PAIRS:
+        found = []
+        for route in PROPOSED_ROUTES:
+            counts, most = self.en.route_counts[states, route] * (self.ja.child_counts[nodes] > 0), MOST_PROPOSALS
+            while (counts * (counts <= most)) @ self.ja.child_counts[nodes] > MOST_PAIRS:
                 most //= 2
-            strides = -(-counts // most)
-            sampled = np.arange(len(owners)) % strides[owners] == 0
-            owners, targets = owners[sampled], targets[sampled]
-            places, children = self.ja.children(nodes[owners])
+            sources = np.flatnonzero((counts > 0) & (counts <= most))
+            targets = self.en.parent[states[sources]] if route >= DOWNS else states[sources]
+            for _ in range(route % DOWNS):
+                places, targets = self.en.children(targets)
+                sources = sources[places]
+            places, children = self.ja.children(nodes[sources])
             found.append(self.keys(children, targets[places]))
-            priors.append((probability * rates[step] * strides / np.maximum(counts, 1))[owners[places]])
-        order = np.argsort(proposed := np.concatenate(found), kind="stable")
-        return proposed[order], np.concatenate(priors)[order]
+        return distinct(*found)

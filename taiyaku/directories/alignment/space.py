@@ -6,23 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
-from taiyaku.directories.tree import Tree
-from taiyaku.numeric.vectors import row_range, scale_columns, strongest
+from taiyaku.numeric.vectors import centred, mean_direction, row_range, scale_columns, strongest, unit
 
 ROWS_PER_BLOCK = 50_000
-
-
-@dataclass
-class Language:
-    """One side's categories."""
-
-    tree: Tree
-    names: sparse.csr_array  # categories by words
-    name_sounds: sparse.csr_array  # categories by runs of consonants
-    described: np.ndarray  # whether a category has a description
-    glosses: sparse.csr_array  # words by the other language's words
 
 
 class View(NamedTuple):
@@ -33,54 +20,92 @@ class View(NamedTuple):
 
 
 class Effort(NamedTuple):
-    """How many features a vector keeps, and how many entries of the inverted index a search reads."""
+    """How much of each text and category is kept, and how many entries of the inverted index a search reads."""
 
     text_features: int
     search_features: int  # of a text with its title's sounds
     category_features: int
     budget: int
     category_budget: int
+    dimensions: int  # of word vectors
+    titles: tuple[int, int]  # of a Japanese and of an English category's listings
+    candidates: int  # from each search
 
 
-THOROUGH = Effort(400, 160, 1000, 3000, 30_000)
-PRUNED = Effort(48, 32, 160, 1500, 5000)
+THOROUGH = Effort(400, 160, 1000, 3000, 30_000, 256, (12, 40), 20)
+PRUNED = Effort(48, 32, 160, 1500, 5000, 128, (2, 0), 10)
+
+
+class Wording(NamedTuple):
+    """Texts of one language."""
+
+    counts: sparse.csr_array  # by its own words
+    translated: sparse.csr_array  # by the other language's
+
+
+@dataclass
+class Space:
+    """Places one language's texts in the space that both share: by their words, and by what the words mean."""
+
+    japanese: bool
+    features: int
+    own_rarity: np.ndarray
+    other_rarity: np.ndarray
+    vectors: np.ndarray  # each word's English vector, times its inverse document frequency
+    centre: np.ndarray
+
+    def words(self, texts: Wording) -> sparse.csr_array:
+        """Rows whose dot product is the mean of two texts' TF-IDF cosines in English and in Japanese."""
+        parts = [(texts.counts, self.own_rarity), (texts.translated, self.other_rarity)]
+        counts, rarities = zip(*(parts[::-1] if self.japanese else parts), strict=True)
+        return project(counts, rarities, self.features)
+
+    def meanings(self, counts: sparse.csr_array) -> np.ndarray:
+        """Unit sums of word vectors, less what all texts of the language have in common."""
+        return centred(counts.log1p() @ self.vectors, self.centre)
+
+
+def fit_spaces(ja: Wording, en: Wording, vectors: Sequence[np.ndarray], features: int) -> tuple[Space, Space]:
+    """`vectors` has a unit row for each word of each language."""
+    rarities = rarity(View(ja.counts, en.translated)), rarity(View(ja.translated, en.counts))
+
+    def fit(side: int, counts: sparse.csr_array) -> Space:
+        weights = np.log((counts.shape[0] + 1) / (np.bincount(counts.indices, minlength=counts.shape[1]) + 0.5))
+        weighted = vectors[side] * weights.astype(np.float32)[:, None]
+        centre = mean_direction(unit(counts[:: 1 + counts.shape[0] // ROWS_PER_BLOCK].log1p() @ weighted))
+        return Space(side == 0, features, rarities[side], rarities[1 - side], weighted, centre)
+
+    return fit(0, ja.counts), fit(1, en.counts)
 
 
 def rarity(view: View) -> np.ndarray:
-    """Inverse document frequency on the side where a feature is commoner; 0 for a feature that one side lacks."""
+    """Inverse document frequency on the side where a feature is commoner; 0 for one that a side lacks."""
     shares = [
-        sum(np.bincount(rows.indices, np.minimum(rows.data, 1), side.shape[1]) for rows in _blocks(side))
+        sum(np.bincount(rows.indices, np.minimum(rows.data, 1), side.shape[1]) for rows in blocks(side))
         / (side.shape[0] + 1)
         for side in view
     ]
     floor = 1 / (min(side.shape[0] for side in view) + 2)
-    return np.where(np.minimum(*shares) > 0, -np.log(np.minimum(np.maximum(*shares) + floor / 2, 1)), 0)
+    return -np.log(np.minimum(np.maximum(*shares) + floor / 2, 1)) * (np.minimum(*shares) > 0)
 
 
-def embed(*views: View, features: int = 1000) -> View:
-    """Rows whose dot product is the mean over `views` of the cosine of log(1 + count) · rarity."""
-    weights, share = [rarity(view) for view in views], np.float32(len(views) ** -0.5)
+def project(parts: Sequence[sparse.csr_array], rarities: Sequence[np.ndarray], features: int) -> sparse.csr_array:
+    """Rows whose dot product is the mean over `parts` of the cosine of log(1 + count) · rarity."""
+    share = np.float32(len(parts) ** -0.5)
 
-    def weigh(*parts: sparse.csr_array) -> list[sparse.csr_array]:
-        return [unit(scale_columns(part.log1p(), each)) * share for part, each in zip(parts, weights, strict=True)]
+    def weigh(*block: sparse.csr_array) -> list[sparse.csr_array]:
+        return [unit(scale_columns(part.log1p(), each)) * share for part, each in zip(block, rarities, strict=True)]
 
-    return View(*(side_by_side(sides, weigh, features) for sides in zip(*views, strict=True)))
+    return side_by_side(parts, weigh, features)
 
 
 def side_by_side(
     parts: Sequence[sparse.csr_array], weigh: Callable[..., list[sparse.csr_array]], features: int
 ) -> sparse.csr_array:
     """Each row's heaviest cells of `weigh(*parts)` joined, in blocks, since the whole may not fit in memory."""
-    blocks = zip(*map(_blocks, parts), strict=True)
-    return sparse.vstack(
-        [strongest(sparse.hstack(weigh(*block), format="csr"), features) for block in blocks], format="csr"
-    )
+    joined = (sparse.hstack(weigh(*block), format="csr") for block in zip(*map(blocks, parts), strict=True))
+    return sparse.vstack([strongest(block, features) for block in joined], format="csr")
 
 
-def unit(rows: sparse.csr_array) -> sparse.csr_array:
-    """Scales `rows` in place."""
-    return normalize(rows, copy=False) if rows.nnz else rows
-
-
-def _blocks(rows: sparse.csr_array) -> Iterator[sparse.csr_array]:
+def blocks(rows: sparse.csr_array) -> Iterator[sparse.csr_array]:
     return (row_range(rows, start, start + ROWS_PER_BLOCK) for start in range(0, rows.shape[0] or 1, ROWS_PER_BLOCK))

@@ -1,49 +1,37 @@
-"""How much each measure counts, learnt from the links that the model believes in."""
+"""How much each measure counts, learnt from questions whose answers are known."""
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit
-
-MOST_EXAMPLES = 30_000
-# The prior's standard deviation is up to this many times a weight's usual size. Labels that the model gave itself
-# mostly confirm what it thought, so a few of them must not move it far.
-SPREAD, LINKS_FOR_FULL_SPREAD = 2, 200
 
 
 def fit_weights(
-    links: np.ndarray,
-    link_weights: np.ndarray,
-    doubts: np.ndarray,
-    others: np.ndarray,
-    other_weights: np.ndarray,
+    questions: np.ndarray,
+    measures: np.ndarray,
+    right: np.ndarray,
     usual: np.ndarray,
+    spread: float,
+    offset: np.ndarray | float = 0,
 ) -> np.ndarray:
-    """w such that w · x is the log ratio of x's density among links to that among other pairs.
+    """Softmax regression: w ≥ 0 that maximises Σ log P(a right candidate), where P ∝ exp(offset + measures · w).
 
-    A link also counts as another pair, by its `doubts`. Unlike `others`, these close cases are never sampled.
-    Logistic regression with the classes' log odds as a fixed offset, and a normal prior around `usual`. scikit-learn's
-    has neither.
+    `questions` numbers the question of each candidate, from 0. The prior on log w is normal around log `usual`, with
+    the standard deviation `spread`. scikit-learn has no weights that are shared by all classes, and no such prior.
     """
-    stride = 1 + len(others) // MOST_EXAMPLES
-    examples = np.vstack([links, links, others[::stride]])
-    used = examples.any(axis=0)
-    if not used.any():
-        return usual
-    examples, centre = examples[:, used].astype(np.float64), usual[used]
-    weights = np.concatenate([link_weights, doubts, other_weights[::stride] * stride])
-    label = np.arange(len(examples)) < len(links)
-    offset = np.log((link_weights.sum() + 1) / (doubts.sum() + other_weights.sum() + 1))
-    pull = (SPREAD * min(1, (link_weights.sum() + 1) / LINKS_FOR_FULL_SPREAD) * (np.abs(centre) + 0.3)) ** -2
+    measures = measures.astype(np.float64)
 
-    def loss(fitted: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, shift = examples @ fitted + offset, fitted - centre
-        value = weights @ (np.logaddexp(0, odds) - label * odds) + pull @ shift**2 / 2
-        return value, (weights * (expit(odds) - label)) @ examples + pull * shift
+    def softmax(logits: np.ndarray) -> tuple[float, np.ndarray]:
+        peaks = np.full(questions.max(initial=-1) + 1, -np.inf)
+        np.maximum.at(peaks, questions, logits)
+        odds = np.exp(logits - peaks[questions])
+        sums = np.bincount(questions, odds)
+        return float((peaks + np.log(sums)).sum()), odds / sums[questions]
 
-    def curvature(fitted: np.ndarray) -> np.ndarray:
-        predicted = expit(examples @ fitted + offset)
-        return (examples.T * (weights * predicted * (1 - predicted))) @ examples + np.diag(pull)
+    def loss(shift: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = usual * np.exp(shift)
+        logits = measures @ weights + offset
+        (every, predicted), (wanted, observed) = softmax(logits), softmax(np.where(right, logits, -np.inf))
+        gradient = (predicted - observed) @ measures * weights + shift / spread**2
+        return every - wanted + shift @ shift / (2 * spread**2), gradient
 
-    result = usual.copy()
-    result[used] = minimize(loss, centre, jac=True, hess=curvature, method="trust-exact", tol=1e-3).x
-    return result
+    bounds = [(-5.0, 5.0)] * len(usual)
+    return usual * np.exp(minimize(loss, np.zeros(len(usual)), jac=True, method="L-BFGS-B", bounds=bounds).x)

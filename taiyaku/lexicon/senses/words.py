@@ -7,14 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
-from taiyaku.lexicon.text.corpus import Corpus, Pos
+from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus, Pos
 from taiyaku.lexicon.text.phrases import find_phrases
 from taiyaku.spelling import english_key, japanese_key
 
 # A word inside a longer match still counts a little, since the other side may say it another way.
 INNER_WEIGHT = 0.5
 TEXTS_PER_BLOCK = 200_000
-_GRAMMAR = (Pos.LIGHT_VERB, Pos.CASE_PARTICLE, Pos.AUXILIARY, Pos.FUNCTION, Pos.PUNCTUATION, Pos.READING)
 
 
 class Word(NamedTuple):
@@ -67,7 +66,7 @@ def find_words(corpus: Corpus, dictionary: Dictionary) -> Occurrences:
     for offset in range(int((ends - starts).max(initial=0))):
         inside[(starts + offset)[starts + offset < ends]] = True
 
-    text_starts, title_ends = corpus.text_token_starts, corpus.sentence_starts[corpus.text_starts[:-1] + 1]
+    text_starts, title_ends = corpus.text_token_starts, corpus.title_bounds[1]
     empty = sparse.csr_matrix((0, len(vocabulary)), dtype=np.float32)
     counts, title_counts = [empty], [empty]
     for first in range(0, len(corpus), TEXTS_PER_BLOCK):
@@ -92,7 +91,7 @@ def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: Vocabulary
     frequency = np.bincount(corpus.tokens, minlength=len(corpus.pos))
     type_words = np.full((len(frequency), 2), -1, np.int32)
     order = np.argsort(-frequency, kind="stable")
-    for kind in order[~np.isin(corpus.pos[order], _GRAMMAR)].tolist():
+    for kind in order[~np.isin(corpus.pos[order], GRAMMAR)].tolist():
         surface, lemma, key, pos = corpus.surface[kind], corpus.lemma[kind], corpus.key[kind], int(corpus.pos[kind])
         if corpus.lang == "ja":
             is_affix = pos in (Pos.PREFIX, Pos.SUFFIX) and all("ぁ" <= character <= "ん" for character in lemma)

@@ -3,13 +3,13 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 from numba import njit
 
 from taiyaku.lexicon.sound.romaji import fold
 from taiyaku.lexicon.sound.transliteration import Rules
-from taiyaku.lexicon.text.corpus import Corpus
 from taiyaku.numeric.ragged import HASH_BASE, Ragged, code_points, offsets, text_hashes
 
 _LETTERS = re.compile("[a-z]{2,30}")
@@ -23,21 +23,20 @@ GENITIVE_COST = 2.0  # of the unwritten "no" in 正四位上, Shoshii-no-jo
 class Sounds:
     """One way of sounding Japanese out. `rules` give the letters of any piece, `inner` of any but a whole key."""
 
-    def __init__(self, corpus: Corpus, type_word: np.ndarray, rules: Rules, inner: Rules, romaji: bool) -> None:
-        """`type_word` is the number by which `find` reports each token type of the English corpus."""
-        spellings = set()
-        for surface, key, word in zip(corpus.surface, corpus.key, type_word.tolist(), strict=True):
-            letters = surface.lower() if surface.isascii() else key
-            if _LETTERS.fullmatch(letters):
-                spellings.add((letters, word))
-                if romaji:
-                    spellings.add((fold(letters), word))
-        ordered = sorted(spellings)
+    def __init__(
+        self, spellings: Iterable[tuple[str, int]], rules: Rules, inner: Rules, romaji: bool, leniency: float = 1
+    ) -> None:
+        """`spellings` are English words in lower case, each with the number by which `find` reports it.
+
+        `leniency` multiplies the cost that a character may have.
+        """
+        plain = {(letters, word) for letters, word in spellings if _LETTERS.fullmatch(letters)}
+        ordered = sorted(plain | {(fold(letters), word) for letters, word in plain if romaji})
         children, leaves = _trie(*code_points([letters for letters, _ in ordered]))
         by_node = np.argsort(leaves, kind="stable")
         words = np.array([word for _, word in ordered], np.int32)[by_node]
         self.trie = children, offsets(np.bincount(leaves, minlength=len(children))), words
-        self.romaji = romaji
+        self.romaji, self.allowance = romaji, (KANJI_COST if romaji else KANA_COST) * leniency
 
         pieces = list(rules | inner)
         hashes = text_hashes(pieces)[0]
@@ -62,7 +61,7 @@ class Sounds:
         capacity = 40 * len(keys[0])
         while True:
             found, strength = np.empty((capacity, 4), np.int32), np.empty(capacity, np.float32)
-            size = _search(keys, self.trie, self.rules, self.romaji, found, strength)
+            size = _search(keys, self.trie, self.rules, self.romaji, self.allowance, found, strength)
             if size <= capacity:
                 return (*found[:size].T, strength[:size])
             capacity = size
@@ -111,13 +110,15 @@ def find_pieces(codes: np.ndarray, hashes: np.ndarray, pieces: np.ndarray) -> No
 
 
 @njit(cache=True, nogil=True)
-def _search(keys: Ragged, trie: tuple, rules: tuple, romaji: bool, found: np.ndarray, strength: np.ndarray) -> int:
+def _search(
+    keys: Ragged, trie: tuple, rules: tuple, romaji: bool, allowance: float, found: np.ndarray, strength: np.ndarray
+) -> int:
     key_starts, codes = keys
     children, word_starts, words = trie
     hashes, rule_starts, costs, inner, letter_starts, letters = rules
     pieces = np.empty((64, LONGEST_PIECE), np.int32)
     stack, stack_cost = np.empty((MAX_STEPS + 2, 2), np.int32), np.empty(MAX_STEPS + 2, np.float32)
-    size, allowance = 0, KANJI_COST if romaji else KANA_COST
+    size = 0
     for key in range(len(key_starts) - 1):
         length = min(key_starts[key + 1] - key_starts[key], 64)
         find_pieces(codes[key_starts[key] : key_starts[key] + length], hashes, pieces)

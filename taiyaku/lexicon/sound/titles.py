@@ -1,4 +1,4 @@
-"""Titles as runs of letters, to compare 丹後 with Tango, and ランプシェード with lamp shades."""
+"""Titles as runs of letters, to compare 丹後 with Tango."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.sound.consonants import consonants
 from taiyaku.lexicon.sound.romaji import romaji_key, romanise
 from taiyaku.lexicon.text.corpus import Corpus, Pos
 from taiyaku.numeric.ragged import ranges
@@ -16,12 +15,11 @@ LETTERS = 26
 OPENING_TOKENS = 8
 TEXTS_PER_BLOCK = 100_000
 _NOT_LETTER = re.compile("[^a-z]")
-_LOANWORD = re.compile("[ァ-ヶーA-Za-z・]+")
 
 
 def title_sounds(corpus: Corpus) -> sparse.csr_array:
     """Texts by the trigrams of their romanised titles, counted across word boundaries."""
-    firsts, ends = _titles(corpus)
+    firsts, ends = corpus.title_bounds
     readings = np.flatnonzero((corpus.pos == Pos.READING)[corpus.tokens])
     texts = np.searchsorted(firsts, readings, side="right") - 1
     early = (readings >= ends[texts]) & (readings < 2 * ends[texts] - firsts[texts] + OPENING_TOKENS)
@@ -38,14 +36,6 @@ def title_sounds(corpus: Corpus) -> sparse.csr_array:
         for block in blocks
     ]
     return sparse.vstack(parts, format="csr")
-
-
-def loanword_sounds(corpus: Corpus, count: int) -> sparse.csr_array:
-    """The first `count` texts by runs of two and three consonants in their titles. Of Japanese only katakana counts."""
-    firsts, ends = (bounds[:count] for bounds in _titles(corpus))
-    kinds = [kind for kind in _kinds(corpus, firsts, ends) if _LOANWORD.fullmatch(corpus.surface[kind])]
-    letters = _Letters(corpus, {kind: _NOT_LETTER.sub("", consonants(_latin(corpus, kind))) for kind in kinds})
-    return sparse.hstack([letters.runs(firsts, ends, size) for size in (2, 3)], format="csr")
 
 
 class _Letters:
@@ -69,10 +59,6 @@ class _Letters:
         whole = rows[:count] == rows[size - 1 :]
         cells = (np.ones(whole.sum(), np.float32), (rows[:count][whole], codes[whole]))
         return sparse.csr_array(cells, shape=(len(firsts), LETTERS**size))
-
-
-def _titles(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    return corpus.text_token_starts[:-1], corpus.sentence_starts[corpus.text_starts[:-1] + 1]
 
 
 def _kinds(corpus: Corpus, firsts: np.ndarray, ends: np.ndarray) -> Sequence[int]:

@@ -49,10 +49,14 @@ class Composer:
                 analysed.setdefault(key, []).append((fold(romanise(kana)), 0.5))
         rules = merge_rules(knowledge.readings, spelled, analysed)
         # The dictionary's reading of a whole term would give a hidden word away, so it serves only longer terms.
-        english = en.texts.corpus, en.type_word
-        self._romaji = Sounds(*english, rules, merge_rules(glosses.readings), romaji=True)
-        self._loans = Sounds(*english, knowledge.loans, {}, romaji=False)
-        self._letters = Sounds(*english, {c: [(c, 1.0)] for c in "abcdefghijklmnopqrstuvwxyz"}, {}, romaji=True)
+        corpus = en.texts.corpus
+        letters = (
+            text.lower() if text.isascii() else key for text, key in zip(corpus.surface, corpus.key, strict=True)
+        )
+        english = list(zip(letters, en.type_word.tolist(), strict=True))
+        self._romaji = Sounds(english, rules, merge_rules(glosses.readings), romaji=True)
+        self._loans = Sounds(english, knowledge.loans, {}, romaji=False)
+        self._letters = Sounds(english, {c: [(c, 1.0)] for c in "abcdefghijklmnopqrstuvwxyz"}, {}, romaji=True)
         hashes = text_hashes(glosses.pieces)[0]
         self._piece_order = np.argsort(hashes)
         self._piece_hashes = hashes[self._piece_order]

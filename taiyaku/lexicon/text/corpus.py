@@ -31,6 +31,9 @@ class Pos(IntEnum):
     READING = 17  # kana in brackets that spell out the word before: 宇宙(うちゅう)
 
 
+GRAMMAR = (Pos.LIGHT_VERB, Pos.CASE_PARTICLE, Pos.AUXILIARY, Pos.FUNCTION, Pos.PUNCTUATION, Pos.READING)
+
+
 class TokenType(NamedTuple):
     surface: str
     lemma: str  # the dictionary form, spelled as in the text
@@ -67,6 +70,11 @@ class Corpus:
     @cached_property
     def text_token_starts(self) -> np.ndarray:
         return self.sentence_starts[self.text_starts]
+
+    @property
+    def title_bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first token of each text's title, and its end."""
+        return self.text_token_starts[:-1], self.sentence_starts[self.text_starts[:-1] + 1]
 
     def span(self, start: int, end: int) -> str:
         pairs = zip(self.tokens[start:end].tolist(), self.spaced[start:end].tolist(), strict=True)

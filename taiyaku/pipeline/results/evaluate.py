@@ -13,9 +13,9 @@ from taiyaku.directories.alignment.links import Link
 from taiyaku.directories.alignment.scoring import Answer, answers
 from taiyaku.directories.tree import Tree
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.collection import load_side
+from taiyaku.pipeline.collection import LANGUAGES, load_side
 from taiyaku.pipeline.stages import plan
-from taiyaku.pipeline.stages.align import LANGUAGES, Aligner, load_places
+from taiyaku.pipeline.stages.align import Aligner, load_places
 from taiyaku.progress import log
 
 ERROR_COLUMNS = ("ja", "reference", "en", "relation", "confidence")
@@ -73,9 +73,9 @@ def against_editors(path: Path, folds: int, seed: int) -> Evaluation:
     found = []
     for fold in range(min(folds, len(rows))):
         held = set(rows[fold::folds])
-        links = aligner.link([*(anchor for anchor in editors if anchor.ja not in held), *aligner.given])
+        links = aligner.link([*(anchor for anchor in editors if anchor.ja not in held), *aligner.given]).links
         found += answers((anchor for anchor in editors if anchor.ja in held), links)
-    return Evaluation(found, aligner.ja.tree, aligner.en.tree)
+    return Evaluation(found, aligner.ja, aligner.en)
 
 
 def _stored_links(db: sqlite3.Connection, ja: Tree, en: Tree) -> dict[int, list[Link]]:

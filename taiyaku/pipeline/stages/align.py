@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -13,21 +12,19 @@ from taiyaku.db import alignment, decisions
 from taiyaku.directories.alignment import space
 from taiyaku.directories.alignment.anchors import Anchor, Places, read_anchors, same_sites
 from taiyaku.directories.alignment.documents import Cells, Known, Pairs, pair_documents
-from taiyaku.directories.alignment.evidence import Evidence
-from taiyaku.directories.alignment.links import CONFIDENT, Link, link_categories
-from taiyaku.directories.alignment.meanings import encode_categories
-from taiyaku.directories.alignment.space import Language, View
+from taiyaku.directories.alignment.links import CONFIDENT, Link, Linking, link_categories
+from taiyaku.directories.alignment.shape import Outline
+from taiyaku.directories.alignment.space import View
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.sound.titles import loanword_sounds, title_sounds
-from taiyaku.lexicon.text.encoder import encode
+from taiyaku.lexicon.sound.titles import title_sounds
 from taiyaku.numeric.vectors import grouping, row_range
-from taiyaku.pipeline.collection import LANGUAGES, Side, load_side, load_urls
+from taiyaku.pipeline.classifiers import Model, save_model
+from taiyaku.pipeline.collection import LANGUAGES, load_side, load_urls
 from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.stages.align_content import read_content, wording
 from taiyaku.pipeline.stages.outcome import Outcome
 
-LARGE = 100_000  # texts in one language, past which vectors and searches are pruned
-MOST_ENCODED = 30_000
+LARGE = 250_000  # texts in one language, past which vectors and searches are pruned
 
 
 class Aligner:
@@ -36,49 +33,45 @@ class Aligner:
     def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
         self.db, self.settings, self.notes = db, settings, list[str]()
         sides = [load_side(db, lang) for lang in LANGUAGES]
-        self.ja, self.en = map(_describe, sides)
-        self.places = load_places(db, self.ja.tree.paths, self.en.tree.paths)
+        self.ja, self.en = (side.tree for side in sides)
+        for lang, tree in zip(LANGUAGES.values(), (self.ja, self.en), strict=True):
+            if not len(tree):
+                raise TaiyakuError(f"the database has no {lang} categories: crawl a source that has some")
+        self.places = load_places(db, self.ja.paths, self.en.paths)
         large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
         self.effort = space.PRUNED if settings.prune or large else space.THOROUGH
         self.given, self.rejected = self._given_links()
         self.known = self._known_documents()
-        texts = _embed_texts(sides[0], sides[1], self.effort)
-        self.evidence = Evidence(self.ja, self.en, texts, self.known.same, self.effort, settings.without)
-        if settings.encoder and "encoder" not in settings.without:
-            self._encode(settings.encoder)
+        self.outlines = Outline.of(self.ja), Outline.of(self.en)
+        self.evidence, self.spaces = read_content(sides, self.outlines, self.known.same, settings, self.effort)
 
     def editor_anchors(self) -> list[Anchor]:
         ja, en = self.places
         links = alignment.altlang_links(self.db)
         return [Anchor(ja.rows[a], en.rows[b], None, "editor") for a, b in links if a in ja.rows and b in en.rows]
 
-    def link(self, anchors: Sequence[Anchor]) -> dict[int, list[Link]]:
-        return link_categories(self.evidence, anchors, self.rejected, self.settings.without)
+    def link(self, anchors: Sequence[Anchor]) -> Linking:
+        return link_categories(self.evidence, self.outlines, anchors, self.rejected)
 
     def pair(self, links: dict[int, list[Link]]) -> Pairs:
-        trees, without = (self.ja.tree, self.en.tree), self.settings.without
+        trees, without = (self.ja, self.en), self.settings.without
         rows = [] if "category-links" in without else [link for found in links.values() for link in found]
         ends = np.array([link[:2] for link in rows], np.int32).reshape(-1, 2).T
         weights = np.array([link.confidence for link in rows], np.float32)
         linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
         places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
+        spelled = View(*(title_sounds(load_side(self.db, lang).corpus) for lang in LANGUAGES))
+        rarity = space.rarity(spelled) * ("title-sounds" not in without)
+        sounds = View(*(space.project([side], [rarity], self.effort.text_features) for side in spelled))
         # Made again, since keeping them while categories are linked would cost more memory than this costs time.
-        texts = _embed_texts(load_side(self.db, "ja"), load_side(self.db, "en"), self.effort)
-        sounds = space.embed(View(*(title_sounds(load_side(self.db, lang).corpus) for lang in LANGUAGES)))
-        if "title-sounds" in without:
-            sounds = View(sounds.ja * 0, sounds.en * 0)
-        documents = [View(*map(row_range, view, map(len, trees))) for view in (texts, sounds)]
-        return pair_documents(documents[0], documents[1], places, self.known, self.effort)
-
-    def _encode(self, model: str) -> None:
-        """Of a large English tree, only the candidates that are found without the encoder are worth its time."""
-        trees = self.ja.tree, self.en.tree
-        wanted = [np.ones(len(tree), bool) for tree in trees]
-        if len(trees[1]) > MOST_ENCODED:
-            candidates = [link.en for found in self.link([]).values() for link in found]
-            wanted[1] = np.isin(np.arange(len(trees[1])), candidates) | np.isin(trees[1].parent, candidates)
-        title = partial(alignment.document_title, self.db)
-        self.evidence.encoded = encode_categories(trees, wanted, title, partial(encode, model, cache=cache_folder()))
+        words, sizes = [], []
+        for lang, tree, each in zip(LANGUAGES, trees, self.spaces, strict=True):
+            texts = wording(load_side(self.db, lang))
+            words.append(each.words(texts))
+            sizes.append((texts.counts.sign() @ np.sign(each.own_rarity))[len(tree) :])
+            del texts
+        documents = [View(*map(row_range, view, map(len, trees))) for view in (words, sounds)]
+        return pair_documents(documents[0], documents[1], places, sizes, self.known, self.effort)
 
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
         given, rejected = [], set()
@@ -111,10 +104,11 @@ class Aligner:
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     aligner = Aligner(db, settings)
     editors = aligner.editor_anchors()
-    links = aligner.link([*editors, *aligner.given])
+    links, agreement = aligner.link([*editors, *aligner.given])
+    classifiers = aligner.evidence.classifiers
     del aligner.evidence
     pairs = aligner.pair(links)
-    ja, en = aligner.ja.tree, aligner.en.tree
+    ja, en = aligner.ja, aligner.en
 
     def save(db: sqlite3.Connection) -> None:
         alignment.replace_links(
@@ -132,6 +126,9 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
                 for rank, link in enumerate(found, 1)
             ),
         )
+        for side, (lang, tree) in enumerate(zip(LANGUAGES, (ja, en), strict=True)):
+            ids = np.append(0, tree.ids[aligner.outlines[side].row_of_node[1:]])
+            save_model(db, lang, Model(aligner.spaces[side], classifiers[side], ids))
         columns = (ja.document_ids[pairs.ja], en.document_ids[pairs.en], *pairs[2:])
         alignment.replace_pairs(db, zip(*(column.tolist() for column in columns), strict=True))
 
@@ -140,6 +137,8 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         "confident_links": sum(found[0].confidence >= CONFIDENT for found in links.values()),
         "confident_document_pairs": int(((pairs.rank == 1) & (pairs.confidence >= CONFIDENT)).sum()),
     }
+    if agreement is not None:
+        summary["tree_agreement"] = round(agreement, 2)
     if editors or aligner.given:
         summary["anchors"] = len(editors) + len(aligner.given)
     return Outcome(save, summary, aligner.notes)
@@ -147,26 +146,6 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
 
 def load_places(db: sqlite3.Connection, ja_paths: Sequence[str], en_paths: Sequence[str]) -> tuple[Places, Places]:
     return Places(ja_paths, alignment.external_ids(db, "ja")), Places(en_paths, alignment.external_ids(db, "en"))
-
-
-def _describe(side: Side) -> Language:
-    count = len(side.tree)
-    if not count:
-        raise TaiyakuError(f"the database has no {LANGUAGES[side.lang]} categories: crawl a source that has some")
-    sounds = loanword_sounds(side.corpus, count)
-    del side.corpus
-    words = side.translation
-    names = sparse.csr_array(words.title_counts[:count])
-    described = np.diff(words.counts.indptr[: count + 1]) > np.diff(names.indptr)
-    return Language(side.tree, names, sounds, described, sparse.csr_array(words.glosses))
-
-
-def _embed_texts(ja: Side, en: Side, effort: space.Effort) -> View:
-    """Every text, compared in English and in Japanese."""
-    in_english = View(*map(sparse.csr_array, (ja.translation.chosen, en.translation.counts)))
-    in_japanese = View(*map(sparse.csr_array, (ja.translation.counts, en.translation.chosen)))
-    del ja.translation, en.translation
-    return space.embed(in_english, in_japanese, features=effort.text_features)
 
 
 def _rows_of(urls: Sequence[str], wanted: set[str]) -> dict[str, list[int]]:

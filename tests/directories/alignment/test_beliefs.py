@@ -4,84 +4,58 @@ import numpy as np
 import pytest
 
 from taiyaku.directories.alignment import beliefs
-from taiyaku.directories.alignment.beliefs import ANYWHERE, STAY, STEPS, Lattice, Shape
+from taiyaku.directories.alignment.agreement import measure_agreement
+from taiyaku.directories.alignment.beliefs import Lattice, Transitions
+from taiyaku.directories.alignment.content import Ranked
 from taiyaku.directories.alignment.proposals import Grid
+from taiyaku.directories.alignment.shape import FAR, SAME, Shape, route
 
 
-def random_shape(rng, size):
-    return Shape(np.array([-1, *(rng.integers(max(0, node - 3), node) for node in range(1, size))]))
-
-
-def ancestry(shape, node):
-    return [node, *ancestry(shape, shape.parent[node])] if node >= 0 else []
-
-
-def slow_step(shape, origin, target):
-    up, down = ancestry(shape, origin), ancestry(shape, target)
-    meeting = next(node for node in up if node in down)
-    routes = [(0, 0), (0, 1), (0, 2), (0, 3), (1, 1), (1, 2), (1, 0)]
-    route = up.index(meeting), down.index(meeting)
-    return routes.index(route) if route in routes else ANYWHERE
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_step_counts_agree_with_walking_the_tree(seed):
-    shape = random_shape(np.random.default_rng(seed), 25)
-    for origin in range(len(shape)):
-        kinds = [slow_step(shape, origin, target) for target in range(len(shape))]
-        assert kinds == [beliefs._step(shape.parent, origin, target) for target in range(len(shape))]
-        counts = np.bincount([STAY, *kinds[1:]] if origin == 0 else kinds[1:], minlength=len(STEPS))
-        assert shape.step_counts[origin, :ANYWHERE].tolist() == counts[:ANYWHERE].tolist()
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_marginals_agree_with_enumeration(seed, monkeypatch):
+@pytest.mark.parametrize("seed", range(6))
+def test_marginals_agree_with_enumeration(seed, random_shape, monkeypatch):
     monkeypatch.setattr(beliefs, "DOUBT", 1e-300)
-    monkeypatch.setattr(beliefs, "_propagate", beliefs._propagate.py_func)
     rng = np.random.default_rng(seed)
-    ja, en = random_shape(rng, 5), random_shape(rng, 6)
-    pairs = [(0, 0), *product(range(1, len(ja)), range(len(en)))]
-    lattice = Lattice(ja, en, *np.array(pairs).T.copy())
-    rates = np.array([0, 0.4, 0.1, 0.05, 0.1, 0.05, 0.05, 0.1])
-    stay, move = rng.uniform(0.5, 2, len(pairs)), rng.uniform(0, 5, len(pairs))
+    ja, en = random_shape(rng, 5), random_shape(rng, 7)
+    listed = [[0]] + [[0, *np.flatnonzero(rng.random(len(en) - 1) < 0.7) + 1] for _ in range(1, len(ja))]
+    pairs = [(node, state) for node, states in enumerate(listed) for state in states]
+    nodes, states = np.array(pairs).T.copy()
+    leap, staying, unlisted, total, move, stay = rng.uniform(0.1, 2, (6, len(pairs)))
+    step = rng.uniform(0, 1, (len(pairs), FAR)) * (en.route_counts[states] > 0)
+    chances = Transitions(leap, step, staying, unlisted, (step * en.route_counts[states]).sum(axis=1), total)
 
     def factor(node, origin, target):
-        before, own, kind = (
-            pairs.index((ja.parent[node], origin)),
-            pairs.index((node, target)),
-            slow_step(en, origin, target),
-        )
-        near = (
-            (1 - lattice.open[before] @ rates) * stay[own]
-            if kind == STAY
-            else lattice.each[before, kind] * rates[kind] * move[own]
-        )
-        return near * (kind != ANYWHERE) + rates[ANYWHERE] / len(en) * move[own]
+        before, own = pairs.index((ja.parent[node], origin)), pairs.index((node, target))
+        weight = leap[own] * move[own]
+        for each in range(len(en)):
+            way = route(en.parent, origin, each)
+            stepping = step[before, way] if each and way != FAR else 0
+            if each == target:
+                weight += stepping * move[own] + (way == SAME) * staying[before] * stay[own]
+            elif target == 0 and each not in listed[node]:
+                weight += (stepping * unlisted[before] + (way == SAME) * staying[before]) * stay[own]
+        return weight / total[before]
 
     expected = np.zeros(len(pairs))
-    for states in product([0], *[range(len(en))] * (len(ja) - 1)):
-        weight = np.prod([factor(node, states[ja.parent[node]], states[node]) for node in range(1, len(ja))])
-        expected[[pairs.index(pair) for pair in enumerate(states)]] += weight
-    found = lattice.infer(rates, stay, move, np.zeros(len(pairs)))
-    assert found.total == pytest.approx(expected / expected[0])
-    assert found.steps.sum() == pytest.approx(len(ja) - 1)
+    for chosen in product(*listed):
+        weight = np.prod([factor(node, chosen[ja.parent[node]], chosen[node]) for node in range(1, len(ja))])
+        expected[[pairs.index(pair) for pair in enumerate(chosen)]] += weight
+    assert Lattice(ja, en, nodes, states).infer(chances, move, stay).total == pytest.approx(expected / expected[0])
 
 
-def test_every_state_is_handed_down():
-    grid = Grid(Shape(np.array([-1, 0, 1, 2])), Shape(np.array([-1, 0, 0])))
-    lattice = grid.lattice(grid.keys(np.array([1, 2]), np.array([1, 2])))
-    assert lattice.states[lattice.nodes == 3].tolist() == [0, 1, 2]
+def test_agreement_is_measured_branch_by_branch():
+    # Two branches of 40 families of 20. The links of the first are twins, and those of the second land anywhere.
+    shape = Shape(np.array([-1, 0, 0, *np.repeat([1, 2], 40), *np.repeat(np.arange(3, 83), 20)]))
+    nodes = np.arange(1, len(shape))
+    scattered = shape.parent[shape.parent[nodes]] == 2
+    targets = np.where(scattered, np.random.default_rng(0).integers(83, len(shape), len(nodes)), nodes)
+    links = Ranked(nodes, targets, np.ones(len(nodes)))
+    agreement = measure_agreement(Grid(shape, shape), links, links)
+    assert agreement.trust[3:43].min() > 0.9
+    assert agreement.trust[43:83].max() == 0
+    assert agreement.sharing < 0.05
 
 
-def test_the_lattice_stays_in_bounds():
-    grid = Grid(Shape(np.array([-1, 0] + [1] * 5000)), Shape(np.array([-1] + [0] * 500)))
-    keys = grid.keys(np.ones(500, int), np.arange(1, 501))
-    kept = grid.affordable(np.tile(keys, 2), np.tile(np.arange(500.0), 2))
-    assert kept.tolist() == keys[:-51:-1].tolist()
-
-
-def test_two_huge_families_are_sampled():
-    flat = Shape(np.array([-1] + [0] * 20_000))
-    keys, priors = Grid(flat, flat).steps(np.array([0]), np.ones(1), np.eye(len(STEPS))[1])
-    assert len(keys) <= 1_000_000
-    assert priors.sum() == pytest.approx(20_000)
+def test_siblings_that_meet_show_that_counterparts_are_shared():
+    shape = Shape(np.array([-1] + [0] * 200))
+    links = Ranked(np.arange(1, 201), np.arange(200) // 2 + 1, np.ones(200))
+    assert measure_agreement(Grid(shape, shape), links, links).sharing > 0.9

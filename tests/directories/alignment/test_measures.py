@@ -5,16 +5,14 @@ from scipy.stats import chi2_contingency
 
 from taiyaku.directories.alignment import space
 from taiyaku.directories.alignment.anchors import Anchor, Places, same_sites
-from taiyaku.directories.alignment.beliefs import Shape
+from taiyaku.directories.alignment.classifier import Classifier, Contingency, Texts, add_subtrees, subtree_sums
 from taiyaku.directories.alignment.documents import CANDIDATES, compete, match_probability
 from taiyaku.directories.alignment.links import Link
-from taiyaku.directories.alignment.meanings import EncodedNearness
-from taiyaku.directories.alignment.profiles import Contingency, Nearness, subtree_sums
 from taiyaku.directories.alignment.scoring import answers, figures
+from taiyaku.directories.alignment.shape import Shape
 from taiyaku.directories.alignment.weights import fit_weights
-from taiyaku.lexicon.sound.titles import loanword_sounds, title_sounds
+from taiyaku.lexicon.sound.titles import title_sounds
 from taiyaku.lexicon.text.analysis import analyse
-from taiyaku.numeric.vectors import cells, distinct, look_up, paired_dots, ranks, row_range, strongest
 
 
 def random_rows(seed, rows=30, columns=20):
@@ -22,34 +20,54 @@ def random_rows(seed, rows=30, columns=20):
     return (rng.integers(1, 5, (rows, columns)) * (rng.random((rows, columns)) < 0.4)).astype(np.float32)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_sparse_helpers_agree_with_dense_arithmetic(seed):
-    dense, other = random_rows(seed), random_rows(seed + 10)
-    matrix = sparse.csr_array(dense)
-    rows, columns = np.random.default_rng(seed).integers(0, 20, (2, 100))
-    assert paired_dots(matrix, sparse.csr_array(other), rows, columns) == pytest.approx(
-        (dense @ other.T)[rows, columns]
-    )
-    assert (np.sort(strongest(matrix, 3).toarray())[:, -4:] == np.sort(dense)[:, -4:] * [0, 1, 1, 1]).all()
-    assert (row_range(matrix, 5, 12).toarray() == dense[5:12]).all()
-    assert (cells(matrix, rows, columns) == dense[rows, columns]).all()
-    assert distinct(rows, columns).tolist() == sorted({*rows, *columns})
-    assert look_up(np.array([2, 5]), np.array([0.5, 7]), np.array([5, 3, 9, 2])).tolist() == [7, 0, 0, 0.5]
-    assert ranks(np.array([1, 0, 1, 1]), np.array([0.2, 0.1, 0.9, 0.2])).tolist() == [1, 0, 0, 2]
-
-
-def test_embedding_does_not_depend_on_the_blocks(monkeypatch):
+def test_projection_does_not_depend_on_the_blocks(monkeypatch):
     views = [space.View(sparse.csr_array(random_rows(n)), sparse.csr_array(random_rows(n + 1, 41))) for n in (0, 2)]
-    whole = space.embed(*views)
+
+    def project():
+        return space.project([view.en for view in views], list(map(space.rarity, views)), 1000)
+
+    whole = project()
     monkeypatch.setattr(space, "ROWS_PER_BLOCK", 7)
-    assert space.embed(*views).en.toarray() == pytest.approx(whole.en.toarray())
-    assert whole.en.power(2).sum(axis=1) == pytest.approx(1, abs=1e-5)
+    assert project().toarray() == pytest.approx(whole.toarray())
+    assert whole.power(2).sum(axis=1) == pytest.approx(1, abs=1e-5)
 
 
 def test_subtree_sums():
     own = random_rows(0, 5)
-    sums = subtree_sums(Shape(np.array([-1, 0, 1, 0, 2])), sparse.csr_array(own), 100).toarray()
-    assert (sums == [own[0] * 0, own[1] + own[2] + own[4], own[2] + own[4], own[3], own[4]]).all()
+    own[0], shape = 0, Shape(np.array([-1, 0, 1, 0, 2]))
+    expected = np.array([own[0], own[1] + 0.7 * own[2] + 0.49 * own[4], own[2] + 0.7 * own[4], own[3], own[4]])
+    assert subtree_sums(shape, sparse.csr_array(own), 100).toarray() == pytest.approx(expected)
+    assert add_subtrees(shape, own) == pytest.approx(expected)
+
+
+def test_training_lowers_the_classifiers_log_loss():
+    rng, nodes = np.random.default_rng(0), np.repeat(np.arange(1, 7), 60)
+    topics = rng.gamma(0.5, 0.2, (7, 60)) + rng.gamma(0.5, 0.4, 60)
+    seen, unseen = (sparse.csr_array(rng.poisson(topics[nodes]).astype(np.float32)) for _ in range(2))
+    shared = space.fit_spaces(*[space.Wording(seen, seen)] * 2, [np.zeros((60, 2), np.float32)] * 2, 200)[0]
+    seen, unseen = (Texts(shared, rows, shared.words(space.Wording(rows, rows)), nodes) for rows in (seen, unseen))
+    flat = Shape(np.array([-1] + [0] * 6))
+    classifier = Classifier.fit(seen, flat, 200, np.array([8.0, 8]))
+
+    def loss():
+        return -np.log(classifier.classify(unseen, 10**6)[np.arange(len(nodes)), nodes] + 0.001).mean()
+
+    before = loss()
+    classifier.train(seen, flat, space.THOROUGH)
+    assert loss() < before - 0.02
+
+
+def test_training_leaves_a_parent_the_words_of_its_children():
+    counts, nodes = sparse.csr_array(random_rows(0, 200) + 1), np.repeat([2, 3], 100)
+    shared = space.fit_spaces(*[space.Wording(counts, counts)] * 2, [np.zeros((20, 2), np.float32)] * 2, 200)[0]
+    texts, shape = (
+        Texts(shared, counts, shared.words(space.Wording(counts, counts)), nodes),
+        Shape(np.array([-1, 0, 1, 1])),
+    )
+    classifier = Classifier.fit(texts, shape, 200, np.ones(2))
+    before = classifier.words[[1]].toarray()
+    classifier.train(texts, shape, space.THOROUGH)
+    assert classifier.words[[1]].toarray() == pytest.approx(before, abs=1e-5)
 
 
 def test_contingency_is_the_root_of_chi_squared():
@@ -61,26 +79,15 @@ def test_contingency_is_the_root_of_chi_squared():
     assert abs(found[0]) == pytest.approx(phi * np.log1p(min(row, column)), rel=0.01)
 
 
-def test_dense_and_sparse_nearness_agree():
+def test_weights_recover_a_known_softmax():
     rng = np.random.default_rng(0)
-    half = rng.normal(size=(2, 20, 6)).astype(np.float32)
-    vectors = np.concatenate([half, -half], axis=1)  # centred already
-    vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
-    nodes = np.arange(40)
-    ja, en = np.divmod(np.arange(1600), 40)
-    expected = Nearness(space.View(*map(sparse.csr_array, vectors)), 10**6).measure(ja, en)[0]
-    assert EncodedNearness([40, 40], [nodes, nodes], vectors).measure(ja, en)[0] == pytest.approx(expected, abs=1e-3)
-
-
-def test_weights_recover_a_known_likelihood_ratio():
-    rng = np.random.default_rng(0)
-    links, others = (
-        np.column_stack([rng.normal(mean, 1, n), np.ones(n), np.zeros(n)]) for mean, n in [(2, 3000), (0, 70_000)]
-    )
+    measures = rng.normal(size=(4000, 5, 3)) * [1, 1, 0]
+    logits = measures @ [2, 0.5, 0] + rng.gumbel(size=(4000, 5))
+    right = logits == logits.max(axis=1, keepdims=True)
     fitted = fit_weights(
-        links, np.ones(len(links)), np.zeros(len(links)), others, np.ones(len(others)), np.array([1.0, -1, 5])
+        np.repeat(np.arange(4000), 5), measures.reshape(-1, 3), right.ravel(), np.array([1, 1, 7.0]), 1
     )
-    assert fitted == pytest.approx([2, -2, 5], abs=0.15)
+    assert fitted == pytest.approx([2, 0.5, 7], abs=0.1)
 
 
 def test_competition_is_exact_without_cycles():
@@ -98,14 +105,14 @@ def test_document_confidence_is_calibrated(share):
     similarity = np.where(true, rng.normal(0.55, 0.1, true.shape), neighbours)
     kept = np.argsort(np.argsort(-similarity)) < CANDIDATES
     ja, nothing = np.nonzero(kept)[0], np.zeros(kept.sum(), bool)
-    found = match_probability(ja, np.arange(len(ja)), similarity[kept], nothing * 1.0, nothing)
+    found = match_probability(ja, np.arange(len(ja)), similarity[kept], nothing * 1.0, nothing * 1.0, nothing)
     assert found.sum() / count == pytest.approx(share, abs=0.06)
     assert (~true[kept] & (found >= 0.9)).sum() <= 0.03 * (found >= 0.9).sum() + 3
 
 
 def test_a_hub_does_not_win_every_document():
     ja, en = np.repeat(np.arange(40), 2), np.column_stack([np.zeros(40, int), np.arange(1, 41)]).ravel()
-    found = match_probability(ja, en, np.tile([0.55, 0.5], 40), np.zeros(80), np.zeros(80, bool))
+    found = match_probability(ja, en, np.tile([0.55, 0.5], 40), np.zeros(80), np.zeros(80), np.zeros(80, bool))
     assert found[en == 0].sum() <= 1
     assert (found[en > 0] > found[en == 0]).all()
 
@@ -114,9 +121,6 @@ def test_titles_sound_alike_across_scripts():
     ja = title_sounds(analyse("ja", [("丹後", ""), ("倶縁果", "倶縁果(ぐえんか)は果実。"), ("", "")]))
     en = title_sounds(analyse("en", [("Tangō", ""), ("Guen-ka", "")]))
     assert (ja @ en.T).toarray().tolist() == [[3, 0], [0, 4], [0, 0]]
-    ja = loanword_sounds(analyse("ja", [("ランプシェード", ""), ("電灯", "")]), 2)
-    en = loanword_sounds(analyse("en", [("Lamp Shades", ""), ("Bulbs", "")]), 2)
-    assert ((ja @ en.T).toarray() > 3).tolist() == [[True, False], [False, False]]
 
 
 def test_one_site_under_two_spellings():

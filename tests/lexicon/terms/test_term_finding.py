@@ -102,7 +102,6 @@ def test_transliteration_is_learnt_despite_translations_among_the_examples():
 
 
 def test_a_terms_own_dictionary_reading_is_not_used():
-    en = english("Yamato and Yamatoji.")
-    sounds = Sounds(en.texts.corpus, en.type_word, {"路": [("ji", 1.0)]}, {"大和": [("yamato", 1.0)]}, romaji=True)
+    sounds = Sounds([("yamato", 0), ("yamatoji", 1)], {"路": [("ji", 1.0)]}, {"大和": [("yamato", 1.0)]}, romaji=True)
     key, word, *_ = sounds.find(code_points(["大和", "大和路"]))
-    assert set(zip(key, word, strict=True)) == {(1, en.words["yamato"]), (1, en.words["yamatoji"])}
+    assert set(zip(key, word, strict=True)) == {(1, 0), (1, 1)}

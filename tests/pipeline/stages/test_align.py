@@ -8,9 +8,12 @@ import pytest
 
 from taiyaku.db import decisions
 from taiyaku.db.connection import connect
+from taiyaku.directories.alignment.classifier import Texts
 from taiyaku.errors import TaiyakuError
+from taiyaku.pipeline.classifiers import load_model
+from taiyaku.pipeline.collection import load_side
 from taiyaku.pipeline.results import evaluate
-from taiyaku.pipeline.stages import align, run
+from taiyaku.pipeline.stages import align_content, run
 from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 JA = "World/Japanese/"
@@ -196,15 +199,50 @@ def test_bad_anchors_are_refused_and_nothing_is_lost(own_db, tmp_path, row, mess
     assert query(own_db, LINKS) == before
 
 
-def test_an_encoder_adds_its_evidence(own_db, monkeypatch):
-    def encode(model, texts, cache):
-        seeds = [0 if text in ("冠婚葬祭", "Cricket") else list(text.encode()) for text in texts]
-        return np.array([np.random.default_rng(seed).normal(size=64) for seed in seeds], np.float32)
+def test_an_encoder_adds_its_evidence(aligned, monkeypatch):
+    meanings = {"子": 0, "丑": 1, "寅": 2, "Gamma": 0, "Alpha": 1, "Beta": 2}
+    monkeypatch.setattr(align_content, "encode", lambda model, texts, cache: np.eye(3)[[meanings[t] for t in texts]])
+    path = aligned(*(("en" if name.isascii() else "ja", name) for name in meanings))
+    run.run_stage(path, "align", encoder="stand-in")
+    best = best_links(path)
+    assert {ja: link[0] for ja, link in best.items()} == {"子": "Gamma", "丑": "Alpha", "寅": "Beta"}
+    assert json.loads(best["子"][3])["encoder"] > 1
 
-    monkeypatch.setattr(align, "encode", encode)
-    run.run_stage(own_db, "align", encoder="stand-in")
-    evidence = {link[:2]: json.loads(link[4]) for link in query(own_db, LINKS)}
-    assert evidence[f"{JA}冠婚葬祭", "Sports/Cricket"]["encoder"] > 1
+
+@pytest.mark.parametrize(("lang", "into", "wanted"), [("ja", "en", QUAKES), ("en", "ja", JA_QUAKES)])
+def test_the_stored_classifier_places_listings_in_the_other_tree(sample_db, lang, into, wanted):
+    with connect(sample_db) as db:
+        side, space, model = load_side(db, lang), load_model(db, lang).space, load_model(db, into)
+        texts, homes = align_content.wording(side), side.tree.text_category
+        paths = dict(db.execute("SELECT id, path FROM categories"))
+    found = model.classifier.classify(Texts(space, texts.counts, space.words(texts), homes), 3000)
+    own = side.tree.paths.index(JA_QUAKES if lang == "ja" else QUAKES)
+    placed = [paths[each] for each in model.category_ids[found[homes == own].argmax(axis=1)].tolist()]
+    assert placed.count(wanted) > len(placed) / 2
+
+
+def test_a_name_repeated_down_the_levels_is_one_confident_link(aligned):
+    ja, en = ["漁業/養殖/養殖", "漁業/捕鯨"], ["Fishing/Aquaculture/Aquaculture/Aquaculture", "Fishing/Whaling"]
+    path = aligned(*(("ja", name) for name in ja), *(("en", name) for name in en))
+    for name in (ja[0], "漁業/養殖"):
+        assert best_links(path)[name][:2] == [en[0], "exact"] and best_links(path)[name][2] > 0.9
+    decide(path, ("category", ja[0], "Fishing/Aquaculture", "accepted", "exact"))
+    assert [link[1] for link in query(path, LINKS) if link[0] == ja[0]] == ["Fishing/Aquaculture"]
+
+
+def test_a_decision_teaches_words_to_the_categories_that_it_does_not_touch(aligned):
+    things = {"靴": "Shoe", "傘": "Umbrella", "鞄": "Bag"}
+    rows = [("ja", f"{thing}「{kind}」") for thing in things for kind in ("甲", "乙")]
+    path = aligned(*rows, *(("en", f"{thing} {kind}") for thing in things.values() for kind in ("Trinkets", "Widgets")))
+    assert best_links(path)["傘「甲」"][2] < 0.6
+    decide(
+        path,
+        ("category", "靴「甲」", "Shoe Widgets", "accepted", "exact"),
+        ("category", "靴「乙」", "Shoe Trinkets", "accepted", "exact"),
+    )
+    best = best_links(path)
+    assert [best[name][0] for name in ("傘「甲」", "鞄「乙」")] == ["Umbrella Widgets", "Bag Trinkets"]
+    assert best["傘「甲」"][2] > 0.9
 
 
 def test_evaluate_against_a_reference(sample_db, tmp_path, taiyaku):
