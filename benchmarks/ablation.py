@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -67,14 +68,15 @@ def score_categories(aligner: Aligner, gold: Path) -> Scored:
     return score_links(read_links(aligner, gold), aligner.link([]).links)
 
 
-def score_with_anchors(aligner: Aligner, gold: Path) -> Scored:
-    """Some of the gold is given as anchors, a few times over, and the rest is scored."""
-    reference, scored = read_links(aligner, gold), []
-    one_each = list({anchor.ja: anchor for anchor in reference}.values())
+def score_the_rest(anchored: bool, aligner: Aligner, gold: Path) -> Scored:
+    """A reviewer settles some of the most doubtful third of the gold, a few times over. The others are scored."""
+    reference, scored, unaided = read_links(aligner, gold), [], aligner.link([]).links
+    doubts = sorted(answers(reference, unaided), key=lambda answer: abs(answer.confidence - 0.5))
     for seed in range(DRAWS):
-        given = random.Random(seed).sample(one_each, ANCHORS)
+        given = [answer.reference[-1] for answer in random.Random(seed).sample(doubts[: len(doubts) // 3], ANCHORS)]
         told = {anchor.ja for anchor in given}
-        scored += score_links([each for each in reference if each.ja not in told], aligner.link(given).links)
+        links = aligner.link(given).links if anchored else unaided
+        scored += score_links([each for each in reference if each.ja not in told], links)
     return scored
 
 
@@ -132,7 +134,8 @@ def main() -> None:
         for kind in kinds:
             report(f"--without {kind}", copy, gold, replace(usual, without=(kind,)))
         if gold.stem == "categories" and not args.quick:
-            report(f"{ANCHORS} anchors", copy, gold, usual, score_with_anchors)
+            for when, anchored in (("before", False), ("after", True)):
+                report(f"the rest, {when} {ANCHORS} decisions", copy, gold, usual, partial(score_the_rest, anchored))
         if args.encoder:
             report("--encoder", copy, gold, replace(usual, encoder=args.encoder))
         for method in SENSE_METHODS if args.senses else ():

@@ -70,6 +70,13 @@ def test_no_evidence_does_harm(align, kind):
     assert score(path)["top1"] <= default + 0.02
 
 
+def test_a_category_that_is_listed_twice_is_equivalent_twice(align, table):
+    again = [("ja", f"よくある質問>{path.split('>')[1]}", title) for _, path, title in SERVICES if "除雪" in path]
+    links = confident(align(table([HEADER, *SERVICES, *again])), "categories")
+    found = [(link["en_name"], link["relation"]) for link in links if link["ja_name"] == "除雪"]
+    assert found == [("Snow Removal", "exact")] * 2
+
+
 def test_trees_of_one_design(sample_db):
     links = {link["ja_name"]: (link["en_name"], link["relation"]) for link in confident(sample_db, "categories")}
     exact = {"地震": "Earthquakes", "台風": "Typhoons", "パン": "Bread", "京都": "Kyoto", "飲み物": "Drink"}

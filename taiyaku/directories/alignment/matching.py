@@ -28,6 +28,7 @@ UNRECOGNISED, UNEXPLORED = 0.003, 0.5
 # Descendants that match nothing are expected under a childless state, and nowhere else. All of them together favour
 # such a state over nothing by about this many log odds, or a large unrelated branch would end up under any leaf.
 CHILDLESS_LEAD = 6
+TELLING_TRUST = 0.5
 ROUNDS, SWEEPS = 3, 4
 LIKELY, EXPLORED_ANYWAY = 0.05, 2  # states over this probability, and this many of each category's, are explored
 UNLIKELY, KEPT_ANYWAY = 1e-3, 4
@@ -94,15 +95,25 @@ class Matcher:
         move[real] = self._likelihood(keys[real])
         move = np.where(hinted > 0, np.maximum(move, len(self.grid.en)), move) * np.exp(hinted)
         chances = self._transitions(lattice, np.where(np.isin(keys, self.explored) | last, UNRECOGNISED, UNEXPLORED))
-        vacancy, free = np.ones(len(keys)), self.agreement.sharing
+        vacancy = np.ones(len(keys))
         for _ in range(SWEEPS):
-            beliefs = lattice.infer(chances, move * (vacancy if self.sharing < 1 else 1), np.exp(hinted))
+            applied = vacancy if self.sharing < 1 else 1
+            beliefs = lattice.infer(chances, move * applied, np.exp(hinted))
             moved = np.minimum(beliefs.moved * real, 1 - 1e-9)
-            claims = moved / (1 - moved) / (vacancy if self.sharing < 1 else 1)
-            rivals = np.maximum(np.bincount(lattice.states, claims)[lattice.states] - claims, 0)
-            # Never above 1: being the last one left is no evidence.
-            vacancy = np.sqrt(vacancy * (free + (1 - free) / (1 + rivals)))
+            vacancy = np.sqrt(vacancy * self._vacancy(lattice, moved / (1 - moved) / applied))
         return beliefs, vacancy
+
+    def _vacancy(self, lattice: Lattice, claims: np.ndarray) -> np.ndarray:
+        """How free each state is of other categories' claims. Never above 1: being the last one left is no evidence.
+
+        Where the trees do not tell namesakes apart, those are one category listed twice, and no rivals.
+        """
+        names = self.content.evidence.titles.name_numbers[lattice.nodes]
+        groups = np.unique(self.grid.keys(names, lattice.states), return_inverse=True)[1]
+        others, namesakes = (np.bincount(each, claims)[each] - claims for each in (lattice.states, groups))
+        twice = self.agreement.trust[self.grid.ja.parent[lattice.nodes]] < TELLING_TRUST
+        rivals = np.maximum(others - namesakes * twice, 0)
+        return self.agreement.sharing + (1 - self.agreement.sharing) / (1 + rivals)
 
     def _transitions(self, lattice: Lattice, unlisted: np.ndarray) -> Transitions:
         ja, nodes, size = self.grid.ja, lattice.nodes, len(self.grid.en)

@@ -90,6 +90,8 @@ class Titles:
         self.listing_counts = np.maximum(np.diff(self.starts[0]) - 1, 0)
         by_node = ["", *(names[row] for row in outlines[0].row_of_node[1:].tolist())]
         self.named = np.array([any(map(str.isalpha, name)) for name in by_node])  # and not just numbered
+        numbers: dict[str, int] = {}
+        self.name_numbers = np.array([numbers.setdefault(name, len(numbers)) for name in by_node])
         self.listed = np.array([_LIST.search(name) is not None for name in by_node])  # 馬・牛
         sides = zip(matcher.words, chosen, self.starts, self.shapes, strict=True)
         self._name_words = [_distinctive(words, side.nodes, starts, shape) for words, side, starts, shape in sides]

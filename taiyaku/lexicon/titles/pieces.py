@@ -33,6 +33,7 @@ PART_OF_A_RUN = 0.8
 SHORTEST_SOUND = 3  # kana, and letters
 LONGEST_TITLE = 48  # tokens; a longer title is a text, which other evidence reads
 _EXCLUSION = re.compile(r"\([^()]*(?:除く|除外|含まない)。?\)")
+_SIGNS = re.compile(r"\+\+|#(?![0-9A-Za-z])")  # of C++ and C#, which English keeps with the word and MeCab does not
 _KATAKANA = re.compile(f"[ァ-ヶー]{{{SHORTEST_SOUND},}}")
 
 
@@ -116,11 +117,12 @@ class _Title:
 
     def _word(self, place: int) -> list[tuple[int, int, str]]:
         """Latin letters keep their case, which tells the number IV and the acronym IT from words."""
-        surface = self.corpus.surface[self.kinds[place]]
-        if surface.isascii() and not english_words(surface):
-            return []
-        key = surface if surface.isascii() else self.corpus.key[self.kinds[place]]
-        return [(self.bounds[place], self.bounds[place + 1], key)]
+        (start, end), kind = self.bounds[place : place + 2], self.kinds[place]
+        if not self.text[start:end].isascii():
+            return [(start, end, self.corpus.key[kind])]
+        if signs := _SIGNS.match(self.text, end):
+            end = signs.end()
+        return [(start, end, self.text[start:end])] if english_words(self.text[start:end]) else []
 
     def phrases(self, senses: Mapping[str, Glosses]) -> Iterator[tuple[int, int, str]]:
         for first in self.content:

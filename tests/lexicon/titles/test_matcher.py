@@ -85,6 +85,8 @@ def test_what_a_title_excludes_is_left_out():
         ("靴製造", "Shoe Manufacturing", "Shoe Stores"),
         ("靴（革を除く）", "Shoes", "Leather Shoes"),
         ("ファンコニ病", "Fanconi disease", "Wilson disease"),
+        ("C++", "C++", "C"),
+        ("C#", "C#", "C++"),
         ("ＣＤ４６病", "CD46 disease", "CD3 disease"),
     ],
 )
