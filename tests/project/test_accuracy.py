@@ -87,7 +87,14 @@ def test_trees_of_one_design(sample_db):
 
 
 @pytest.mark.parametrize(
-    ("ja", "en"), [("科学", "Sports"), ("科学", "Arts"), ("家庭", "Computers"), ("コンピュータ", "Recreation")]
+    ("ja", "en"),
+    [
+        ("科学", "Sports"),
+        ("科学", "Arts"),
+        ("家庭", "Computers"),
+        ("家庭", "Science"),
+        ("レクリエーション", "Computers"),
+    ],
 )
 def test_unrelated_subtrees_give_nothing_confident(align, sample, ja, en):
     path = align(sample, stages=("translate", "align", "extract"), only_ja=(ja,), only_en=(en,))

@@ -18,6 +18,8 @@ MAX_WORDS = 70  # in a sentence that is aligned
 MAX_MATCHES = 60_000
 SIMILAR_SENTENCES, SIMILAR_TEXTS = 8, 15
 CLOSE = 0.45  # the cosine from which sentences of unpaired texts are aligned too
+CHANCE_OF_A_WORD = 0.5  # that it matches in the nearest of many unrelated sentences
+LENGTH_RATIO = 2  # in content words, beyond which a sentence is hardly the translation of another
 ITERATIONS = 4
 NULL, DICTIONARY_COUNT, NEIGHBOUR_BONUS = 0.01, 1.5, 3.0
 
@@ -77,6 +79,19 @@ class Matcher:
         kept = np.flatnonzero(short)[np.argsort(-matches.data[short], kind="stable")[:MAX_MATCHES]]
         matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)
         return matched, as_matrix(indices, cosines**2, self.shape[1])
+
+    def confidence(self, ja: np.ndarray, en: np.ndarray, weight: np.ndarray) -> np.ndarray:
+        """Of matches with these weights. Short sentences are alike by chance, unless their texts are a pair.
+
+        A cosine cannot show that, since it leaves out the words that the other side never uses.
+        """
+        lengths = np.diff(self.ja_words[0])[ja], np.diff(self.en_words[0])[en]
+        shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
+        beyond_chance = (1 - CHANCE_OF_A_WORD**shorter) * np.minimum(LENGTH_RATIO * shorter / np.maximum(longer, 1), 1)
+        texts = self.ja.texts, self.en.texts
+        pairs = table(*self.text_pairs, (len(texts[0].corpus), len(texts[1].corpus)))
+        paired = cells(pairs, texts[0].sentence_text[ja], texts[1].sentence_text[en])
+        return np.minimum(weight, np.maximum(paired, beyond_chance)).clip(max=1)
 
     def align(self, matches: sparse.csr_array, lexicon: sparse.csr_array) -> tuple[Alignment, sparse.csr_array]:
         """IBM model 1 in both directions, trained to agree, with the lexicon as its prior and a bonus for links

@@ -127,7 +127,8 @@ class LexiconRows:
         sentence = owners(matches.indptr)
         kept = (ranks(sentence, matches.data) == 0) & (matches.data >= LEAST_SENTENCE_MATCH)
         category = self._category_ids[texts.category[texts.sentence_text[sentence]]]
-        columns = sentence, matches.indices, matches.data.astype(float).clip(max=1).round(3), category
+        confidence = self._collection.matcher.confidence(sentence, matches.indices, matches.data)
+        columns = sentence, matches.indices, confidence.astype(float).round(3), category
         for ja, en, weight, place in zip(*(column[kept].tolist() for column in columns), strict=True):
             if (left := self._ja.sentence(ja)) and (right := self._en.sentence(en)):
                 yield left, right, weight, self._ja.source(ja), self._en.source(en), place
