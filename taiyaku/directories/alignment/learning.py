@@ -40,6 +40,8 @@ def _fit_to_known(content: Content, hints: Hints) -> np.ndarray:
     """A known link that no search finds says nothing about which measure is right."""
     grid, usual = content.grid, content.evidence.weights
     known = hints.keys[hints.log_odds > 0]
+    if not len(known):
+        return usual
     keys = distinct(grid.keys(*content.rank(RIVALS, known[:0])[:2]))
     ja, right = grid.pairs(keys)[0], np.isin(keys, known)
     asked = np.isin(ja, ja[right])

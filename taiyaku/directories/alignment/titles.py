@@ -12,7 +12,7 @@ from taiyaku.directories.alignment.space import Effort
 from taiyaku.directories.tree import Tree
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, table
 from taiyaku.numeric.search import nearest_dense
-from taiyaku.numeric.vectors import cells, dense_dots, grouping, ranks
+from taiyaku.numeric.vectors import cells, dense_dots, ranks
 
 VECTOR_SHARE = 0.4  # of two titles' similarity; the rest is how far their words account for each other
 # The weight of a word that is in every title and is never found, so that a match of common words is not perfect.
@@ -181,7 +181,7 @@ def _distinctive(words: sparse.csr_array, nodes: np.ndarray, starts: np.ndarray,
     in_name = titles == starts[homes]
     names = table(homes[in_name], words.indices[in_name], 1, (len(shape), words.shape[1])).sign()
     parents, columns = shape.parent[homes[in_name]], words.indices[in_name]
-    siblings = cells(grouping(shape.parent, len(shape)) @ names, parents, columns)
+    siblings = cells(shape.families @ names, parents, columns)
     weights = words.data.copy()
     weights[in_name] *= np.where(cells(names, parents, columns) > 0, INHERITED_WEIGHT, 1) / np.sqrt(siblings)
     return sparse.csr_array((weights, words.indices, words.indptr), words.shape)

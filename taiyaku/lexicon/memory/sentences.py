@@ -80,7 +80,9 @@ class Matcher:
         matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)
         return matched, as_matrix(indices, cosines**2, self.shape[1])
 
-    def confidence(self, ja: np.ndarray, en: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    def confidence(
+        self, ja: np.ndarray, en: np.ndarray, weight: np.ndarray, text_pairs: sparse.csr_array
+    ) -> np.ndarray:
         """Of matches with these weights. Short sentences are alike by chance, unless their texts are a pair.
 
         A cosine cannot show that, since it leaves out the words that the other side never uses.
@@ -88,9 +90,7 @@ class Matcher:
         lengths = np.diff(self.ja_words[0])[ja], np.diff(self.en_words[0])[en]
         shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
         beyond_chance = (1 - CHANCE_OF_A_WORD**shorter) * np.minimum(LENGTH_RATIO * shorter / np.maximum(longer, 1), 1)
-        texts = self.ja.texts, self.en.texts
-        pairs = table(*self.text_pairs, (len(texts[0].corpus), len(texts[1].corpus)))
-        paired = cells(pairs, texts[0].sentence_text[ja], texts[1].sentence_text[en])
+        paired = cells(text_pairs, self.ja.texts.sentence_text[ja], self.en.texts.sentence_text[en])
         return np.minimum(weight, np.maximum(paired, beyond_chance)).clip(max=1)
 
     def align(self, matches: sparse.csr_array, lexicon: sparse.csr_array) -> tuple[Alignment, sparse.csr_array]:

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from taiyaku.lexicon.senses.candidates import Candidates
 from taiyaku.numeric.search import as_matrix, nearest
-from taiyaku.numeric.vectors import strongest
+from taiyaku.numeric.vectors import strongest, unit
 from taiyaku.parallel import spread
 
 NEIGHBOURS, NEIGHBOURS_WHEN_LARGE = 20, 8
@@ -42,7 +41,7 @@ def weigh(counts: sparse.csr_matrix, idf: np.ndarray) -> sparse.csr_matrix:
     """Unit rows of log(1 + count) * idf."""
     weights = np.log1p(counts.data) * idf[counts.indices]
     vectors = sparse.csr_matrix((weights, counts.indices, counts.indptr), counts.shape)
-    return normalize(vectors, copy=False) if vectors.nnz else vectors
+    return unit(vectors)
 
 
 def text_vectors(counts: sparse.csr_matrix, text_category: np.ndarray, parent: np.ndarray) -> sparse.csr_matrix:
@@ -57,7 +56,7 @@ def text_vectors(counts: sparse.csr_matrix, text_category: np.ndarray, parent: n
     places = np.append(text_category, children), np.append(np.arange(len(text_category)), parent[children])
     pooled = sparse.csr_matrix((weights, places), (categories, len(text_category)), np.float32) @ vectors
     pooled = sparse.csr_matrix(strongest(pooled, CATEGORY_WORDS))
-    return sparse.vstack([normalize(pooled) if pooled.nnz else pooled, vectors[categories:]], "csr")
+    return sparse.vstack([unit(pooled), vectors[categories:]], "csr")
 
 
 def find_neighbours(

@@ -9,7 +9,7 @@ from taiyaku.lexicon.titles.coverage import cover, weigh
 from taiyaku.lexicon.titles.pieces import Glosses, Pieces
 from taiyaku.lexicon.titles.relatives import find_relatives
 from taiyaku.lexicon.titles.words import english_words
-from taiyaku.numeric.ragged import offsets, owners, ranges, rows_of, table
+from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, rows_of, table
 from taiyaku.numeric.search import nearest
 from taiyaku.numeric.vectors import cells, centred, grouping, max_product, scale_columns, scale_rows, strongest, unit
 
@@ -68,9 +68,7 @@ class TitleMatcher:
     def _piece_weights(self) -> sparse.csr_array:
         """Titles by pieces. The pieces over a character that have a meaning share the weight of its word."""
         word_starts, words, piece_starts, pieces, _ = self._pieces
-        lengths = np.zeros(len(word_starts) - 1, np.int64)
-        np.maximum.at(lengths, owners(piece_starts), pieces[:, 1])
-        ends = offsets(lengths)
+        ends = offsets(group_max(owners(piece_starts), pieces[:, 1], len(word_starts) - 1))
 
         def characters(starts: np.ndarray, spans: np.ndarray) -> sparse.csr_array:
             first, sizes = ends[owners(starts)] + spans[:, 0], spans[:, 1] - spans[:, 0]

@@ -127,7 +127,9 @@ class LexiconRows:
         sentence = owners(matches.indptr)
         kept = (ranks(sentence, matches.data) == 0) & (matches.data >= LEAST_SENTENCE_MATCH)
         category = self._category_ids[texts.category[texts.sentence_text[sentence]]]
-        confidence = self._collection.matcher.confidence(sentence, matches.indices, matches.data)
+        confidence = self._collection.matcher.confidence(
+            sentence, matches.indices, matches.data, self._collection.text_pairs
+        )
         columns = sentence, matches.indices, confidence.astype(float).round(3), category
         for ja, en, weight, place in zip(*(column[kept].tolist() for column in columns), strict=True):
             if (left := self._ja.sentence(ja)) and (right := self._en.sentence(en)):
