@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
+from taiyaku.db.connection import transaction
 from taiyaku.db.search import categories_called, name_key
 from taiyaku.errors import TaiyakuError
 
@@ -13,15 +13,9 @@ IN_FORCE = "status NOT IN ('rejected', 'superseded')"
 TRUSTED = "status IN ('accepted', 'confident')"
 
 
-@contextmanager
-def snapshot(db: sqlite3.Connection) -> Iterator[None]:
+def snapshot(db: sqlite3.Connection) -> AbstractContextManager[None]:
     """All queries in the block see one result, even if a stage saves another meanwhile."""
-    if db.in_transaction:
-        yield
-        return
-    db.execute("BEGIN")
-    with db:
-        yield
+    return transaction(db, "BEGIN")
 
 
 def dicts(db: sqlite3.Connection, sql: str, values: Any = ()) -> list[dict[str, Any]]:

@@ -33,6 +33,9 @@ CREATE TABLE documents (
 );
 CREATE INDEX documents_category ON documents (category_id);
 
+-- The documents that a directory shows.
+CREATE VIEW listings AS SELECT id, category_id, url, title, text FROM documents;
+
 -- Fetched sites, keyed by URL so that they outlive a recrawl.
 CREATE TABLE pages (
     url        TEXT PRIMARY KEY,

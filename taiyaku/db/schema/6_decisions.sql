@@ -1,6 +1,6 @@
 -- A reviewer's decisions, keyed by text and path. No stage writes here.
 CREATE TABLE decisions (
-    kind       TEXT NOT NULL CHECK (kind IN ('term', 'category', 'document')),
+    kind       TEXT NOT NULL CHECK (kind IN ('term', 'category', 'document', 'placement')),
     ja         TEXT NOT NULL,  -- a term, a category path or a URL
     en         TEXT NOT NULL,
     ja_key     TEXT NOT NULL,  -- a term's spelling key; a path or URL as it is

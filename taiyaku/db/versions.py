@@ -1,0 +1,60 @@
+"""The format of a database, and bringing an older file to it. The files in schema/ describe the present format."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+APPLICATION_ID = 0x54594B55  # "TYKU"
+FORMAT = 2
+SCHEMA = Path(__file__).with_name("schema")
+
+
+def empty_database() -> sqlite3.Connection:
+    """In memory."""
+    import sqlite_utils
+
+    db = sqlite_utils.Database(memory=True)
+    for file in sorted(SCHEMA.glob("*.sql")):
+        db.executescript(file.read_text(encoding="utf-8"))
+    db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}")
+    return db.conn
+
+
+def upgrade(db: sqlite3.Connection) -> None:
+    """Make every table, index, view and trigger as the schema has it. Rows stay, and so does whatever a user added.
+
+    Call it in a transaction, with foreign keys off, or replacing a table would delete the rows that refer to it.
+    """
+    with closing(empty_database()) as model:
+        wanted = _definitions(model)
+    for name, (kind, sql) in wanted.items():
+        stored = _definitions(db).get(name)
+        if stored is None:
+            db.execute(sql)
+        elif stored[1] != sql and kind == "table":
+            _redefine_table(db, name, sql)
+        elif stored[1] != sql:
+            db.execute(f"DROP {kind} {name}")
+            db.execute(sql)
+    db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _definitions(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:
+    """The kind and SQL of everything, in the order in which it was made."""
+    rows = db.execute("SELECT name, type, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY rowid")
+    return {name: (kind, sql) for name, kind, sql in rows}
+
+
+def _redefine_table(db: sqlite3.Connection, name: str, sql: str) -> None:
+    """SQLite cannot alter a constraint. A column that the new definition lacks is an error, never a loss."""
+    columns = ", ".join(column for (column,) in db.execute("SELECT name FROM pragma_table_info(?)", [name]))
+    attached = db.execute(
+        "SELECT sql FROM sqlite_schema WHERE tbl_name = ? AND type <> 'table' AND sql IS NOT NULL", [name]
+    ).fetchall()
+    db.execute(f"CREATE TEMP TABLE kept_rows AS SELECT * FROM {name}")
+    db.execute(f"DROP TABLE {name}")
+    db.execute(sql)
+    db.execute(f"INSERT INTO {name} ({columns}) SELECT * FROM kept_rows")
+    db.execute("DROP TABLE kept_rows")
+    for (definition,) in attached:
+        db.execute(definition)
