@@ -27,7 +27,7 @@ from taiyaku.directories.alignment.scoring import answers
 from taiyaku.files.tables import read_table
 from taiyaku.pipeline.collection import load_urls
 from taiyaku.pipeline.settings import SENSE_METHODS, Settings
-from taiyaku.pipeline.stages.align import Aligner
+from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.pipeline.stages.run import run_stage
 

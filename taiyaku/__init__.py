@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from taiyaku.pipeline.settings import Settings
     from taiyaku.pipeline.stages.crawl import CrawlOptions
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["CrawlOptions", "Database", "Decision", "RBClustering", "Selection", "Settings", "TaiyakuError", "run"]
 
 # Imported on first use, since every command starts by importing this package.

@@ -15,7 +15,7 @@ from taiyaku.directories.tree import Tree
 from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.collection import LANGUAGES, load_side
 from taiyaku.pipeline.stages import plan
-from taiyaku.pipeline.stages.align import Aligner, load_places
+from taiyaku.pipeline.stages.aligner import Aligner, load_places
 from taiyaku.progress import log
 
 ERROR_COLUMNS = ("ja", "reference", "en", "relation", "confidence")

@@ -2,103 +2,16 @@
 
 import json
 import sqlite3
-from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
-from taiyaku.db import alignment, decisions
-from taiyaku.directories.alignment import space
-from taiyaku.directories.alignment.anchors import Anchor, Places, read_anchors, same_sites
-from taiyaku.directories.alignment.documents import Cells, Known, Pairs, pair_documents
-from taiyaku.directories.alignment.links import CONFIDENT, Link, Linking, link_categories
-from taiyaku.directories.alignment.shape import Outline
-from taiyaku.directories.alignment.space import View
-from taiyaku.errors import TaiyakuError
-from taiyaku.lexicon.sound.titles import title_sounds
-from taiyaku.numeric.vectors import grouping, row_range
+from taiyaku.db import alignment
+from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.pipeline.classifiers import Model, save_model
-from taiyaku.pipeline.collection import LANGUAGES, load_side, load_urls
+from taiyaku.pipeline.collection import LANGUAGES
 from taiyaku.pipeline.settings import Settings
-from taiyaku.pipeline.stages.align_content import read_content, wording
+from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.pipeline.stages.outcome import Outcome
-
-LARGE = 250_000  # texts in one language, past which vectors and searches are pruned
-
-
-class Aligner:
-    """The collection, loaded once, so that `evaluate` can link it with different anchors."""
-
-    def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
-        self.db, self.settings, self.notes = db, settings, list[str]()
-        sides = [load_side(db, lang) for lang in LANGUAGES]
-        self.ja, self.en = (side.tree for side in sides)
-        for lang, tree in zip(LANGUAGES.values(), (self.ja, self.en), strict=True):
-            if not len(tree):
-                raise TaiyakuError(f"the database has no {lang} categories: crawl a source that has some")
-        self.places = load_places(db, self.ja.paths, self.en.paths)
-        large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
-        self.effort = space.PRUNED if settings.prune or large else space.THOROUGH
-        self.given, self.rejected = self._given_links()
-        self.known = self._known_documents()
-        self.outlines = Outline.of(self.ja), Outline.of(self.en)
-        self.evidence, self.spaces = read_content(sides, self.outlines, self.known.same, settings, self.effort)
-
-    def editor_anchors(self) -> list[Anchor]:
-        ja, en = self.places
-        links = alignment.altlang_links(self.db)
-        return [Anchor(ja.rows[a], en.rows[b], None, "editor") for a, b in links if a in ja.rows and b in en.rows]
-
-    def link(self, anchors: Sequence[Anchor]) -> Linking:
-        return link_categories(self.evidence, self.outlines, anchors, self.rejected)
-
-    def pair(self, links: dict[int, list[Link]]) -> Pairs:
-        trees, without = (self.ja, self.en), self.settings.without
-        rows = [] if "category-links" in without else [link for found in links.values() for link in found]
-        ends = np.array([link[:2] for link in rows], np.int32).reshape(-1, 2).T
-        weights = np.array([link.confidence for link in rows], np.float32)
-        linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
-        places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
-        spelled = View(*(title_sounds(load_side(self.db, lang).corpus) for lang in LANGUAGES))
-        rarity = space.rarity(spelled) * ("title-sounds" not in without)
-        sounds = View(*(space.project([side], [rarity], self.effort.text_features) for side in spelled))
-        # Made again, since keeping them while categories are linked would cost more memory than this costs time.
-        words, sizes = [], []
-        for lang, tree, each in zip(LANGUAGES, trees, self.spaces, strict=True):
-            texts = wording(load_side(self.db, lang))
-            words.append(each.words(texts))
-            sizes.append((texts.counts.sign() @ np.sign(each.own_rarity))[len(tree) :])
-            del texts
-        documents = [View(*map(row_range, view, map(len, trees))) for view in (words, sounds)]
-        return pair_documents(documents[0], documents[1], places, sizes, self.known, self.effort)
-
-    def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
-        given, rejected = [], set()
-        for path in self.settings.anchors:
-            anchors, notes = read_anchors(path, *self.places)
-            given += anchors
-            self.notes += notes
-        ja, en = self.places
-        for decision in decisions.read(self.db, "category"):
-            if decision.ja in ja.rows and decision.en in en.rows:
-                pair = ja.rows[decision.ja], en.rows[decision.en]
-                if decision.verdict == "accepted":
-                    given.append(Anchor(*pair, decision.relation or "exact", "decision"))
-                else:
-                    rejected.add(pair)
-        return given, rejected
-
-    def _known_documents(self) -> Known:
-        urls = load_urls(self.db, "ja"), load_urls(self.db, "en")
-        shared = same_sites(urls[0], [] if "urls" in self.settings.without else urls[1])
-        decided = decisions.read(self.db, "document")
-        rows = [_rows_of(urls[0], {each.ja for each in decided}), _rows_of(urls[1], {each.en for each in decided})]
-        pairs = {"accepted": list(zip(*(side.tolist() for side in shared), strict=True)), "rejected": []}
-        for each in decided:
-            pairs[each.verdict] += [(ja, en) for ja in rows[0][each.ja] for en in rows[1][each.en]]
-        same, rejected = _cells(sorted(set(pairs["accepted"]) - set(pairs["rejected"]))), _cells(pairs["rejected"])
-        return Known(same, rejected)
 
 
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
@@ -141,21 +54,4 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         summary["tree_agreement"] = round(agreement, 2)
     if editors or aligner.given:
         summary["anchors"] = len(editors) + len(aligner.given)
-    return Outcome(save, summary, aligner.notes)
-
-
-def load_places(db: sqlite3.Connection, ja_paths: Sequence[str], en_paths: Sequence[str]) -> tuple[Places, Places]:
-    return Places(ja_paths, alignment.external_ids(db, "ja")), Places(en_paths, alignment.external_ids(db, "en"))
-
-
-def _rows_of(urls: Sequence[str], wanted: set[str]) -> dict[str, list[int]]:
-    rows = defaultdict(list)
-    for row, url in enumerate(urls if wanted else ()):
-        if url in wanted:
-            rows[url].append(row)
-    return rows
-
-
-def _cells(pairs: Sequence[tuple[int, int]]) -> Cells:
-    found = np.array(pairs, np.int64).reshape(-1, 2)
-    return found[:, 0], found[:, 1]
+    return Outcome(save, summary | aligner.summary, aligner.notes)
