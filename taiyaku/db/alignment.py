@@ -3,6 +3,8 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 
 def replace_links(db: sqlite3.Connection, rows: Iterable[tuple[int, int, str, float, int, str]]) -> None:
@@ -14,7 +16,18 @@ def replace_links(db: sqlite3.Connection, rows: Iterable[tuple[int, int, str, fl
 
 
 def replace_pairs(db: sqlite3.Connection, rows: Iterable[tuple[int, int, float, float, int]]) -> None:
+    """A synonym is no listing, so its pairs are kept apart, and take no rank from those of listings."""
+    synonyms = {each for (each,) in db.execute("SELECT id FROM documents WHERE is_synonym")}
     db.execute("DELETE FROM document_pairs")
+    db.execute("DELETE FROM synonym_pairs")
+    if synonyms:
+        ranked = sorted(rows, key=itemgetter(0, 4))
+        db.executemany(
+            "INSERT INTO synonym_pairs (ja_id, en_id, confidence, similarity) VALUES (?, ?, ?, ?)",
+            (row[:4] for row in ranked if not synonyms.isdisjoint(row[:2])),
+        )
+        listed = groupby((row for row in ranked if synonyms.isdisjoint(row[:2])), itemgetter(0))
+        rows = ((*row[:4], rank) for _, found in listed for rank, row in enumerate(found, 1))
     db.executemany(
         "INSERT INTO document_pairs (ja_id, en_id, confidence, similarity, rank) VALUES (?, ?, ?, ?, ?)", rows
     )
@@ -33,8 +46,16 @@ def altlang_links(db: sqlite3.Connection) -> list[tuple[str, str]]:
 
 
 def external_ids(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
-    """The source's own id, and the path. Nothing is read until the first is asked for."""
-    query = "SELECT external_id, path FROM categories WHERE lang = ? AND external_id IS NOT NULL"
+    """What else the source calls a category (its id, or its path under another parent), and its stored path.
+
+    Nothing is read until the first is asked for.
+    """
+    query = """
+        SELECT external_id, path FROM categories WHERE lang = ?1 AND external_id IS NOT NULL
+        UNION ALL
+        SELECT DISTINCT link.path || '/' || name, target
+        FROM editor_links link CROSS JOIN categories ON lang = ?1 AND categories.path = target WHERE kind = 'symbolic'
+    """
     yield from db.execute(query, (lang,))
 
 

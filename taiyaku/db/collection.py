@@ -22,8 +22,9 @@ _RENEW_CATEGORY = """
         parent_id = ?2,
         external_id = iif(?6 AND ?3 = '', external_id, nullif(?3, '')),
         description = iif(?6 AND ?4 = '', description, ?4),
-        source_id = iif(?6, coalesce(source_id, ?5), ?5)
-    WHERE id = ?1 AND (parent_id, external_id, description, source_id) IS NOT (?2, nullif(?3, ''), ?4, ?5)
+        source_id = iif(?6, coalesce(source_id, ?5), ?5),
+        name = iif(?6 AND ?3 = '', name, ?7)
+    WHERE id = ?1 AND (parent_id, external_id, description, source_id, name) IS NOT (?2, nullif(?3, ''), ?4, ?5, ?7)
 """
 _DESCRIBE_CATEGORY = """
     UPDATE categories
@@ -70,6 +71,10 @@ class CollectionWriter:
     def languages(self) -> list[str]:
         return [lang for lang, ids in self._ids.items() if ids]
 
+    def earlier_sources(self) -> dict[str, set[str]]:
+        """The names of the sources that each language had before this crawl."""
+        return {lang: {name for _, name, held in self._held if held == lang} for lang in self._ids}
+
     def begin_source(self, name: str, format: str, credit: str) -> None:
         (self._source,) = self._db.execute(
             """INSERT INTO sources (name, format, credit, fingerprint) VALUES (?1, ?2, ?3, '')
@@ -85,34 +90,35 @@ class CollectionWriter:
         self._hashes[self._source].update(digest)
         return digest
 
-    def _create(self, lang: str, path: str, external_id: str = "", description: str = "") -> int:
+    def _create(self, lang: str, path: str, external_id: str = "", description: str = "", name: str = "") -> int:
         above, _, step = path.rpartition("/")
+        name = (name or step).replace("_", " ").replace("／", "/")
         ids = self._ids[lang]
         parent = (ids.get(above) or self._create(lang, above)) if above and above not in self._roots else None
         stored = self._unseen[lang].pop(path, None)
         ids[path] = stored or next(self._new_ids)
         row = ids[path], parent, external_id, description, self._source
         if stored:
-            self._renewed.append((*row, self._add))
+            self._renewed.append((*row, self._add, name))
         else:
-            self._categories.append((*row, lang, path, step.replace("_", " ").replace("／", "/")))
+            self._categories.append((*row, lang, path, name))
         return ids[path]
 
-    def category(self, lang: str, path: str, external_id: str, description: str) -> None:
+    def category(self, lang: str, path: str, external_id: str, description: str, name: str = "") -> None:
         if path in self._roots:  # has a row only if it has listings
             return
         self._digest(lang, path, external_id, description)
         if path not in self._ids[lang]:
-            self._create(lang, path, external_id, description)
+            self._create(lang, path, external_id, description, name)
         elif external_id or description:
             self._descriptions.append((external_id, description, self._ids[lang][path]))
         if len(self._categories) + len(self._renewed) + len(self._descriptions) >= BATCH:
             self._flush()
 
-    def listing(self, lang: str, path: str, url: str, title: str, text: str) -> None:
+    def listing(self, lang: str, path: str, url: str, title: str, text: str, is_synonym: bool = False) -> None:
         category = self._ids[lang].get(path) or self._create(lang, path)
         digest = int.from_bytes(self._digest(lang, path, url, title, text), signed=True)
-        self._documents.append((category, self._source, url, title, text, digest))
+        self._documents.append((category, self._source, url, title, text, is_synonym, digest))
         if len(self._documents) >= BATCH or len(text) > 10_000:
             self._flush()
 
@@ -204,9 +210,16 @@ class CollectionWriter:
 
 
 def sizes(db: sqlite3.Connection) -> dict[str, tuple[int, int]]:
-    """The categories and documents of each language."""
+    """The categories and listings of each language."""
     rows = db.execute(
-        """SELECT lang, count(*), sum((SELECT count(*) FROM documents WHERE category_id = categories.id))
+        """SELECT lang, count(*), sum((SELECT count(*) FROM listings WHERE category_id = categories.id))
            FROM categories GROUP BY lang"""
     )
     return {"ja": (0, 0), "en": (0, 0)} | {lang: (categories, documents) for lang, categories, documents in rows}
+
+
+def synonym_counts(db: sqlite3.Connection) -> dict[str, int]:
+    """For the languages that have any."""
+    return dict(
+        db.execute("SELECT lang, count(*) FROM synonyms CROSS JOIN categories ON id = category_id GROUP BY lang")
+    )

@@ -50,6 +50,16 @@ def categories_called(db: sqlite3.Connection, lang: str, names: Iterable[str]) -
     ).fetchall()
 
 
+def categories_also_called(db: sqlite3.Connection, lang: str, text: str) -> list[int]:
+    """The ids of the categories that have this synonym."""
+    rows = db.execute(
+        "SELECT category_id FROM documents CROSS JOIN categories ON categories.id = category_id "
+        "WHERE is_synonym AND lower(title) = lower(?) AND lang = ?",
+        [text, lang],
+    )
+    return [category for (category,) in rows]
+
+
 def categories_containing(
     db: sqlite3.Connection, lang: str, part: str, most_names: int | None = None
 ) -> list[tuple[int, str, str]]:

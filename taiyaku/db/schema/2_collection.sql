@@ -12,7 +12,7 @@ CREATE TABLE categories (
     id          INTEGER PRIMARY KEY,
     lang        TEXT NOT NULL CHECK (lang IN ('ja', 'en')),
     path        TEXT NOT NULL,  -- as in the source, steps joined by /; a / inside a step is written ／
-    name        TEXT NOT NULL,  -- the last step, with spaces for underscores
+    name        TEXT NOT NULL,  -- the last step, with spaces for underscores, and without the id that parts namesakes
     parent_id   INTEGER REFERENCES categories (id) ON DELETE CASCADE,
     external_id TEXT,           -- the source's own id
     description TEXT NOT NULL DEFAULT '',
@@ -22,6 +22,7 @@ CREATE TABLE categories (
 CREATE INDEX categories_parent ON categories (parent_id);
 
 -- One listing. A URL that is listed in two categories has two rows.
+-- A category's synonyms are here too, each as a title with no text, since the stages weigh them as they do titles.
 CREATE TABLE documents (
     id          INTEGER PRIMARY KEY,
     category_id INTEGER NOT NULL REFERENCES categories (id) ON DELETE CASCADE,
@@ -29,12 +30,15 @@ CREATE TABLE documents (
     url         TEXT NOT NULL,  -- a stable made-up name where the source gives no URL
     title       TEXT NOT NULL,
     text        TEXT NOT NULL,
-    digest      INTEGER  -- of the category, URL, title and text: an unchanged listing keeps its id
+    digest      INTEGER,  -- of the category, URL, title and text: an unchanged listing keeps its id
+    is_synonym  INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX documents_category ON documents (category_id);
 
 -- The documents that a directory shows.
-CREATE VIEW listings AS SELECT id, category_id, url, title, text FROM documents;
+CREATE VIEW listings AS SELECT id, category_id, url, title, text FROM documents WHERE NOT is_synonym;
+
+CREATE VIEW synonyms AS SELECT category_id, title AS synonym FROM documents WHERE is_synonym;
 
 -- Fetched sites, keyed by URL so that they outlive a recrawl.
 CREATE TABLE pages (
@@ -47,6 +51,7 @@ CREATE TABLE pages (
 );
 
 -- Links that the directory's editors made. The target may be missing from `categories`.
+-- A category with several parents is the target of a symbolic link from each but the one in its path.
 CREATE TABLE editor_links (
     source_id INTEGER NOT NULL REFERENCES sources (id) ON DELETE CASCADE,
     kind      TEXT NOT NULL CHECK (kind IN ('altlang', 'symbolic')),

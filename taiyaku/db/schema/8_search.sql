@@ -1,6 +1,7 @@
 -- Indexes that only lookups and the review page need.
 CREATE INDEX categories_name ON categories (lower(name));
 CREATE INDEX documents_url ON documents (url);
+CREATE INDEX documents_synonym ON documents (lower(title)) WHERE is_synonym;
 CREATE INDEX words_reading ON words (reading) WHERE reading <> '';
 CREATE INDEX terms_reading ON terms (reading);
 CREATE INDEX term_pairs_best ON term_pairs (term_id, confidence, is_new, rank) WHERE rank = 1;

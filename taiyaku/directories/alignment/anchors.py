@@ -31,7 +31,7 @@ class Anchor(NamedTuple):
 
 
 class Places:
-    """Finds a category by its path as stored or as a user would type it, or by the source's own id."""
+    """Finds a category by its path as stored or as a user would type it, through any of its parents, or by its id."""
 
     def __init__(self, paths: Sequence[str], external_ids: Iterable[tuple[str, str]] = ()) -> None:
         self._paths, self._external_ids = paths, external_ids
@@ -53,7 +53,18 @@ class Places:
         return by_id | by_path
 
     def find(self, name: str) -> int | None:
-        return self.rows[name] if name in self.rows else self._loose.get(_loosen(name))
+        if name in self.rows:
+            return self.rows[name]
+        loose = _loosen(name)
+        if loose in self._loose:
+            return self._loose[loose]
+        # Any step may lead through another parent than the stored path does.
+        row, path = None, ""
+        for step in loose.split("/"):
+            path = f"{path}/{step}" if path else step
+            if (row := self._loose.get(path)) is not None and "/" in path:
+                path = _loosen(self._paths[row])
+        return row
 
 
 def _loosen(path: str) -> str:

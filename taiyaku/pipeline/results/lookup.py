@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from taiyaku.db import keys
 from taiyaku.db.entries import CategoryEntry, Entry, Filter, category_entry, word_entry
 from taiyaku.db.reading import categories_named, find_category, linked_first, require, snapshot
-from taiyaku.db.search import KeySearch, categories_containing
+from taiyaku.db.search import KeySearch, categories_also_called, categories_called, categories_containing, name_key
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.text.inflection import dictionary_forms
 from taiyaku.limits import MAX_PATH_CHARS
@@ -78,8 +78,12 @@ def _entries(
 def _categories(
     db: sqlite3.Connection, text: str, langs: tuple[str, ...], wanted: Filter, *, exact: bool
 ) -> list[CategoryEntry]:
-    """Those with that path or name, or else with the text in their name; the ones with a counterpart first."""
+    """Those with that path, name or synonym, or else with the text in their name; the ones with a counterpart first."""
     ids = [row[0] for lang in langs for row in categories_named(db, lang, text, MOST_TRIED)]
+    for lang in langs:
+        # The path of a sibling's namesake does not end in its name.
+        ids += [row[0] for row in categories_called(db, lang, [name_key(text)])[:MOST_TRIED]]
+        ids += categories_also_called(db, lang, text)
     if not ids and not exact:
         ids = [row[0] for lang in langs for row in categories_containing(db, lang, text, MOST_TRIED)]
     rows = linked_first(db, ids, wanted.scope, MOST_CATEGORIES)
