@@ -1,6 +1,7 @@
 """Category links as SSSOM, SKOS and the Alignment API's RDF."""
 
 import json
+import re
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
@@ -20,8 +21,23 @@ _SSSOM_COLUMNS = (
 )  # fmt: skip
 
 
-def _local_name(link: dict[str, Any], lang: str) -> str:
-    return quote(link[f"{lang}_id"] or link[lang], safe="")
+_IRI = re.compile(r"((?:[a-z][a-z\d+.-]*://|urn:)(?:.*[/#:])?)(.+)", re.IGNORECASE | re.DOTALL)
+_NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`\x7f]|%(?![0-9A-Fa-f]{2})')
+
+
+def _split_iri(link: dict[str, Any], lang: str, bases: dict[str, str]) -> tuple[str, str]:
+    """A category's namespace and local name. An id that is an IRI needs no base."""
+    external_id, base = link[f"{lang}_id"] or "", bases[lang]
+    if whole := _IRI.fullmatch(_NOT_IN_IRI.sub(lambda found: quote(found[0]), external_id)):
+        return whole[1], whole[2]
+    prefix, _, local = external_id.partition(":")
+    # The base http://purl.obolibrary.org/obo/HP_ is what the HP: of HP:0000118 stands for.
+    name = local if local and base.endswith(f"/{prefix}_") else external_id or link[lang]
+    return base, quote(name, safe="")
+
+
+def _iri(link: dict[str, Any], lang: str, bases: dict[str, str]) -> str:
+    return "".join(_split_iri(link, lang, bases))
 
 
 def _quoted(text: str) -> str:
@@ -37,6 +53,14 @@ def write_sssom(stream: BinaryIO, export: Export) -> None:
         "semapv": "https://w3id.org/semapv/vocab/",
         "skos": SKOS,
     }
+    names = {namespace: prefix for prefix, namespace in prefixes.items()}
+
+    def curie(link: dict[str, Any], lang: str) -> str:
+        namespace, local = _split_iri(link, lang, export.bases)
+        if namespace not in names:
+            names[namespace] = f"{lang}{len(names) - len(prefixes) + 1}"
+        return f"{names[namespace]}:{local}"
+
     about = {
         "mapping_set_id": f"{export.bases['ja']}mappings",
         "license": "https://w3id.org/sssom/license/unspecified",
@@ -44,22 +68,23 @@ def write_sssom(stream: BinaryIO, export: Export) -> None:
         "mapping_tool_version": __version__,
         "comment": " ".join(export.credits),
     }
-    rows = (
+    # All at once, since the namespaces that they use come before them.
+    rows = [
         (
-            f"ja:{_local_name(link, 'ja')}",
+            curie(link, "ja"),
             guard(link["ja"]),
             _PREDICATES[link["relation"]],
-            f"en:{_local_name(link, 'en')}",
+            curie(link, "en"),
             guard(link["en"]),
             "semapv:ManualMappingCuration" if link["status"] == "accepted" else "semapv:CompositeMatching",
             link["confidence"],
             link["status"],
         )
         for link in export.records()
-    )
+    ]
     with as_utf8(stream) as text:
         text.write("#curie_map:\n")
-        text.writelines(f"#  {prefix}: {_quoted(base)}\n" for prefix, base in prefixes.items())
+        text.writelines(f"#  {prefix}: {_quoted(base)}\n" for base, prefix in names.items())
         text.writelines(f"#{name}: {_quoted(value)}\n" for name, value in about.items() if value)
         write_table(text, _SSSOM_COLUMNS, rows)
 
@@ -72,10 +97,10 @@ def write_skos(stream: BinaryIO, export: Export) -> None:
         rights = "".join(f" ;\n    dcterms:rights {_quoted(credit)}" for credit in export.credits)
         text.writelines(f"<{base}> a skos:ConceptScheme{rights} .\n" for base in export.bases.values())
         for link in export.records():
-            iris = {lang: f"<{base}{_local_name(link, lang)}>" for lang, base in export.bases.items()}
+            iris = {lang: f"<{_iri(link, lang, export.bases)}>" for lang in export.bases}
             for lang, iri in iris.items():
-                if iri not in described:
-                    described.add(iri)
+                if (lang, iri) not in described:
+                    described.add((lang, iri))
                     text.write(
                         f"\n{iri} a skos:Concept ; skos:inScheme <{export.bases[lang]}> ;\n"
                         f"    skos:prefLabel {_quoted(link[f'{lang}_name'])}@{lang} ; "
@@ -98,8 +123,8 @@ def write_alignment(stream: BinaryIO, export: Export) -> None:
         text.writelines(f"<dcterms:rights>{xml(credit)}</dcterms:rights>\n" for credit in export.credits)
         for link in export.records():
             text.write(
-                f'<map><Cell><entity1 rdf:resource="{ja}{_local_name(link, "ja")}"/>'
-                f'<entity2 rdf:resource="{en}{_local_name(link, "en")}"/>'
+                f'<map><Cell><entity1 rdf:resource="{xml(_iri(link, "ja", export.bases))}"/>'
+                f'<entity2 rdf:resource="{xml(_iri(link, "en", export.bases))}"/>'
                 f"<relation>{_SIGNS[link['relation']]}</relation>"
                 f'<measure rdf:datatype="{XSD}float">{link["confidence"]}</measure></Cell></map>\n'
             )
