@@ -9,7 +9,7 @@ import click
 
 from taiyaku.pipeline.stages.crawl import CrawlOptions
 
-COLUMNS = ("lang", "category", "category_id", "url", "title", "text")
+COLUMNS = ("lang", "category", "category_id", "url", "title", "text", "synonyms", "definition")
 
 
 def _columns(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
@@ -28,7 +28,11 @@ _OPTIONS = [
     click.option("--only-ja", metavar="PATH", multiple=True, help="Take only this Japanese subtree. Repeatable."),
     click.option("--only-en", metavar="PATH", multiple=True, help="Take only this English subtree. Repeatable."),
     click.option("--adult", is_flag=True, help="Take the directory's Adult branch too."),
-    click.option("--lang", type=click.Choice(["ja", "en"]), help="The language of tables and files that do not say."),
+    click.option(
+        "--lang",
+        type=click.Choice(["ja", "en"]),
+        help="The language of tables and files that do not say, and the side that a bilingual vocabulary is.",
+    ),
     click.option(
         "--column",
         "columns",

@@ -64,6 +64,7 @@ class Table(NamedTuple):
     name: str
     header: list[str]
     rows: Iterator[Row]  # those below the header
+    keys: Sequence[str] = ()  # of the first records of JSON, whose `header` is all the wanted columns
 
 
 def find_tables(stream: IO[bytes], name: str, columns: Columns, on_damage: OnDamage = refuse) -> Iterator[Table]:
@@ -95,7 +96,7 @@ def find_tables(stream: IO[bytes], name: str, columns: Columns, on_damage: OnDam
         if _JSON_LINES.match("\n".join(line[:100] for line in head)):
             keys = [key for _, record in json_records(head, name, lambda *_: None) for key in record]
             if header_in(iter([(0, list(dict.fromkeys(keys)))])):
-                yield Table(name, columns.names, _json_rows(chain(head, text), name, columns, on_damage))
+                yield Table(name, columns.names, _json_rows(chain(head, text), name, columns, on_damage), keys)
                 return
         else:
             headers = {each: header_in(delimited_rows(head, each, name)) for each in DELIMITERS}

@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from taiyaku import limits
 from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents, odp, user_tables
-from taiyaku.directories.sources.records import Reading, Record, Source
+from taiyaku.directories.sources.records import Part, Reading, Record, Source
+from taiyaku.directories.sources.vocabularies.concepts import Vocabulary
+from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD, syntax_of, xml_root
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member, archive_members, folder_members
 from taiyaku.files.encodings import decode
@@ -17,15 +20,16 @@ from taiyaku.files.streams import BLOCK, as_text, open_binary
 from taiyaku.files.tables import MissingColumnsError
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
-Part = tuple[Source, Iterable[Record]]  # to be read to its end before the next is asked for
-
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
 _ABOUT = re.compile("readme|licen[cs]e", re.IGNORECASE)
 SAVED_PAGES = Source("saved directory pages", "pages", odp.PAGES_CREDIT)
 
 
 def recognise(stream: IO[bytes], reading: Reading) -> str:
-    """One of: empty, binary, dmoz, page, markup, structure, content, list; else table, which may yet prove wrong."""
+    """A vocabulary's syntax, or one of: empty, binary, dmoz, page, markup, structure, content, list.
+
+    Anything else is a table, which may yet prove wrong.
+    """
     stream.seek(0)
     data = stream.read(BLOCK)
     if data.startswith(WORKBOOK_MAGIC):
@@ -33,8 +37,11 @@ def recognise(stream: IO[bytes], reading: Reading) -> str:
     head = decode(data).lstrip()
     if not head:
         return "empty"
+    if syntax := syntax_of(head):
+        return syntax
     if head.startswith("<"):
-        return "dmoz" if dmoz.ROOT.search(head) else "page" if directory_pages.SIGN.search(head) else "markup"
+        is_dump = dmoz.ROOT.search(head) and xml_root(head) in ("RDF", "")
+        return "dmoz" if is_dump else "page" if directory_pages.SIGN.search(head) else "markup"
     lines = [
         line
         for line in re.split(r"[\r\n]+", head, maxsplit=limits.MAX_HEADER_LINE)[: limits.MAX_HEADER_LINE]
@@ -77,6 +84,17 @@ class _Curlie:
                 yield odp.CURLIE, curlie.read_content(stream, member.name, reading, self.known)
 
 
+def _read_vocabulary(stream: IO[bytes], name: str, syntax: str, reading: Reading) -> Vocabulary:
+    """The parsers are loaded only for a file that needs them."""
+    if syntax == "obo":
+        from taiyaku.directories.sources.vocabularies.obo import read_obo
+
+        return read_obo(stream, name, reading)
+    from taiyaku.directories.sources.vocabularies.rdf import read_rdf
+
+    return read_rdf(stream, name, syntax, reading)
+
+
 def _read_file(
     member: Member, stream: IO[bytes], kind: str, own: str, dump: _Curlie, reading: Reading
 ) -> Iterator[Part]:
@@ -90,19 +108,25 @@ def _read_file(
     elif kind == "page":
         page = directory_pages.DirectoryPage(as_text(stream, name).read(limits.MAX_FIELD_CHARS), name)
         yield SAVED_PAGES, page.records(reading)
+    elif kind in SYNTAXES:
+        reading.vocabularies.append((own, _read_vocabulary(stream, name, kind, reading)))
+    elif kind == UNREAD:
+        raise TaiyakuError(
+            f"{name} is OWL/XML, or OWL in functional or Manchester syntax: save it as RDF/XML or Turtle"
+        )
     elif kind == "list":
         yield Source(own, "table"), user_tables.read_list(stream, name, reading)
     elif kind == "table":
         yield Source(own, "table"), user_tables.read_table(stream, name, reading)
     elif kind != "empty" or not curlie.FILE_NAME.fullmatch(member.path.name):
-        cause = "empty" if kind == "empty" else "not a directory dump, a directory page or a table"
+        cause = "empty" if kind == "empty" else "not a directory dump, a directory page, a vocabulary or a table"
         raise TaiyakuError(f"{name} is {cause}")
 
 
 def _read_members(members: Iterable[Member], own: str, top: str, reading: Reading) -> Iterator[Part]:
-    """Text files are documents, unless they come with a dump or are a table's readme or licence."""
+    """Text files are documents, unless they come with a dump or are the readme or licence of a table or vocabulary."""
     dumps: dict[PurePosixPath, _Curlie] = defaultdict(_Curlie)
-    has_table = False
+    has_tree = False  # in a table or a vocabulary
     texts: list[Member] = []
     unknown: list[MissingColumnsError] = []
     for member in members:
@@ -111,6 +135,10 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
             suffix = member.path.suffix.lower()
             if kind in ("structure", "content", "dmoz", "page"):
                 yield from _read_file(member, stream, kind, own, dumps[folder], reading)
+            elif kind in SYNTAXES:
+                vocabulary = _read_vocabulary(stream, member.name, kind, reading)
+                reading.vocabularies.append((own, replace(vocabulary, in_folder=True)))
+                has_tree |= not vocabulary.only_labels
             elif kind == "empty":
                 continue
             elif kind in ("table", "list") and TABLE_SUFFIXES & {each.lower() for each in member.path.suffixes}:
@@ -120,7 +148,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
                     unknown.append(error)
                     reading.damage(member.name, str(error).removeprefix(f"{member.name} "))
                 else:
-                    has_table = True
+                    has_tree = True
                     yield from parts
             elif suffix in documents.SUFFIXES:
                 texts.append(member)
@@ -128,9 +156,13 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
                 reading.left_out["files of other kinds"] += 1
     for dump in dumps.values():
         yield from dump.listings(reading)
-    if not (dumps or texts or has_table):
-        raise unknown[0] if unknown else TaiyakuError(f"{own} holds no dump, table, text, Markdown or HTML file")
-    if dumps or has_table:
+    if not (dumps or texts or has_tree):
+        raise (
+            unknown[0]
+            if unknown
+            else TaiyakuError(f"{own} holds no dump, vocabulary, table, text, Markdown or HTML file")
+        )
+    if dumps or has_tree:
         texts = [member for member in texts if not _ABOUT.match(member.path.name)]
     if dumps:
         reading.left_out["text files that came with a dump"] += len(texts)
@@ -158,7 +190,10 @@ def _opened(stream: IO[bytes], name: str) -> Member:
 
 
 def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[Part]:
-    """The records of files, archives and folders. Each comes with the name that the user knows it by."""
+    """The records of files, archives and folders. Each comes with the name that the user knows it by.
+
+    Vocabularies are left in `reading`.
+    """
     loose = _Curlie()
     with ExitStack() as files:
         for path, name in paths:

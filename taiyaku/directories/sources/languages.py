@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+LANGUAGES = {"ja": "Japanese", "en": "English"}
 _LABELS = {
     **dict.fromkeys(["ja", "jp", "jpn", "japanese", "日本語"], "ja"),
     **dict.fromkeys(["en", "eng", "english", "英語"], "en"),

@@ -40,9 +40,9 @@ class Subtrees:
         """Whether a category of the directory is wanted, or lies above one that is."""
         roots = [root for root in odp.JAPANESE_ROOTS if root.startswith(f"{path}/") and odp.language(root, adult)]
         lang = odp.language(path, adult)
-        return any(self._on_the_way("ja", root) for root in roots) or bool(lang and self._on_the_way(lang, path))
+        return any(self.on_the_way("ja", root) for root in roots) or bool(lang and self.on_the_way(lang, path))
 
-    def _on_the_way(self, lang: str, path: str) -> bool:
+    def on_the_way(self, lang: str, path: str) -> bool:
         prefixes = [prefix for each in self._prefixes.get(lang, {}).values() for prefix in each]
         return not prefixes or any(
             prefix.startswith(_key(path)) or _key(path).startswith(prefix) for prefix in prefixes

@@ -1,14 +1,22 @@
 """A user's own collection as a table, or as a plain list of categories."""
 
-import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
-from unicodedata import normalize
 
 from taiyaku.directories.sources.languages import japanese_or_english, labelled
-from taiyaku.directories.sources.records import Category, Listing, Reading, Record, join_path
+from taiyaku.directories.sources.records import (
+    Category,
+    Listing,
+    Reading,
+    Record,
+    join_path,
+    one_line,
+    short_hash,
+    synonyms_of,
+)
+from taiyaku.directories.sources.table_identity import TableTree, Written
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.markup import plain
 from taiyaku.files.rows import OnDamage
@@ -23,8 +31,12 @@ ALIASES = {
     "title": ["title", "name", "タイトル", "商品名"],
     "text": ["text", "body", "content", "description", "本文", "説明"],
     "id": ["id", "sku"],  # stands in for the URL, or for category_id in a row with no document
+    "synonyms": ["synonyms", "synonym", "alt_labels", "同義語", "別名"],
+    "definition": ["definition", "定義"],
 }
 _ARROW = re.compile("[>＞›»]")
+# The first of these that a cell has parts its synonyms, so the later ones can be inside a name. A JSON list has " > ".
+_BETWEEN_SYNONYMS = [re.compile(each) for each in ("[|｜\n]", " > ", "[;；]", "、")]
 CLEAR_MAJORITY = 0.8
 SAMPLED_ROWS = 20_000
 
@@ -39,6 +51,16 @@ class _Row(NamedTuple):
     title: str = ""
     text: str = ""
     id: str = ""
+    synonyms: str = ""
+    definition: str = ""
+
+    @property
+    def is_document(self) -> bool:
+        return bool(self.url or self.title or self.text)
+
+    @property
+    def external_id(self) -> str:
+        return self.category_id or ("" if self.is_document else self.id)
 
 
 def columns_for(reading: Reading) -> Columns:
@@ -59,10 +81,11 @@ def read_table(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Recor
 
     def rows(on_damage: OnDamage) -> Iterator[_Row]:
         for table in find_tables(stream, name, columns, on_damage):
-            has_lang = "lang" in columns.locate(table.header)
+            has_lang = "lang" in columns.locate(list(dict.fromkeys(table.keys)) or table.header)
             for line, cells in records(table, columns, on_damage):
                 category = ">".join([cells[level] for level in levels])
-                yield _Row(table.name, line, cells[lang] if has_lang else None, category, *[cells[i] for i in others])
+                label = cells[lang] if has_lang else cells[lang] or None
+                yield _Row(table.name, line, label, category, *[cells[i] for i in others])
 
     return _records(rows, reading)
 
@@ -78,59 +101,77 @@ def read_list(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Record
     return _records(rows, reading)
 
 
-def _survey(rows: Iterator[_Row], lang: str | None) -> tuple[set[str], dict[str, str]]:
-    """The top categories that `>` paths start with, and the language of each table that has no column for it."""
-    tops: set[str] = set()
-    votes: dict[str, Counter[str]] = {}
-    for row in rows:
-        if arrow := _ARROW.search(row.category):
-            tops.add(row.category[: arrow.start()].strip())
-        if row.lang is None:
-            tally = votes.setdefault(row.table, Counter())
-            if row.line < SAMPLED_ROWS or row.line % 100 == 0 or not tally:
-                tally[lang or japanese_or_english(f"{row.category} {row.title} {row.text[:300]}")] += 1
-    for table, tally in votes.items():
-        if max(tally.values()) < CLEAR_MAJORITY * tally.total():
-            raise TaiyakuError(f"{table} seems to mix Japanese and English: add a lang column, or give --lang")
-    return tops, {table: tally.most_common(1)[0][0] for table, tally in votes.items()}
+class _Survey:
+    """What a first reading of the rows shows."""
+
+    def __init__(self, rows: Iterator[_Row], lang: str | None) -> None:
+        self._lang = lang
+        self._tops: set[str] = set()  # the categories that `>` paths start with
+        self._paths: dict[str, str] = {}
+        self._first_lines: dict[tuple[str, str | None, str, str], int] = {}  # of each category as it is written
+        votes: dict[str, Counter[str]] = {}
+        for row in rows:
+            self._first_lines.setdefault((row.table, row.lang, row.category, row.external_id), row.line)
+            if arrow := _ARROW.search(row.category):
+                self._tops.add(row.category[: arrow.start()].strip())
+            if row.lang is None:
+                tally = votes.setdefault(row.table, Counter())
+                if row.line < SAMPLED_ROWS or row.line % 100 == 0 or not tally:
+                    tally[lang or japanese_or_english(f"{row.category} {row.title} {row.text[:300]}")] += 1
+        for table, tally in votes.items():
+            if max(tally.values()) < CLEAR_MAJORITY * tally.total():
+                raise TaiyakuError(f"{table} seems to mix Japanese and English: add a lang column, or give --lang")
+        self._table_lang = {table: tally.most_common(1)[0][0] for table, tally in votes.items()}
+
+    def lang(self, row: _Row) -> str | None:
+        return self._table_lang[row.table] if row.lang is None else labelled(row.lang) if row.lang else self._lang
+
+    def path(self, row: _Row) -> str:
+        if (path := self._paths.get(row.category)) is None:
+            # In a table of `>` paths, TV/Video is one name.
+            steps = _ARROW.split(row.category)
+            steps = steps if len(steps) > 1 or row.category in self._tops else row.category.split("/")
+            path = self._paths[row.category] = join_path(map(one_line, steps), f"{row.table}, line {row.line}")
+        return path
+
+    def trees(self, reading: Reading) -> dict[str, TableTree]:
+        written: dict[str, set[Written]] = defaultdict(set)
+        table = ""
+        for (table, label, category, external_id), line in self._first_lines.items():
+            row = _Row(table, line, label, category)
+            if (path := self.path(row)) and (lang := self.lang(row)):
+                written[lang].add((path, external_id))
+        return {lang: TableTree(written[lang], lang, table, reading) for lang in sorted(written)}
 
 
 def _records(rows: Callable[[OnDamage], Iterator[_Row]], reading: Reading) -> Iterator[Record]:
     """Reads the rows twice. A file that is no such table fails here, before anything is yielded."""
-    return _convert(rows(reading.damage), *_survey(rows(lambda *_: None), reading.lang), reading)
+    return _convert(rows(reading.damage), _Survey(rows(lambda *_: None), reading.lang), reading)
 
 
-def _convert(rows: Iterator[_Row], tops: set[str], table_lang: dict[str, str], reading: Reading) -> Iterator[Record]:
-    paths: dict[str, str] = {}
-    ids: dict[tuple[str, str], str] = {}
+def _convert(rows: Iterator[_Row], survey: _Survey, reading: Reading) -> Iterator[Record]:
+    trees = survey.trees(reading)
+    for tree in trees.values():
+        yield from tree.records()
     for row in rows:
-        if (path := paths.get(row.category)) is None:
-            # In a table of `>` paths, TV/Video is one name.
-            steps = _ARROW.split(row.category)
-            steps = steps if len(steps) > 1 or row.category in tops else row.category.split("/")
-            path = paths[row.category] = join_path(map(_tidy, steps), f"{row.table}, line {row.line}")
-        lang = table_lang[row.table] if row.lang is None else labelled(row.lang) if row.lang else reading.lang
+        written, lang = survey.path(row), survey.lang(row)
         if not lang and row.lang:
             reading.left_out[f"rows whose lang is {row.lang[:20]!r}"] += 1
-            continue
-        if not lang or not path:
+        elif not lang or not written:
             reading.damage(f"{row.table}, line {row.line}", "no category" if lang else "no lang")
-            continue
-        is_document = row.url or row.title or row.text
-        external_id = row.category_id or ("" if is_document else row.id)
-        if external_id and ids.setdefault((lang, path), external_id) != external_id:
-            reading.left_out["second ids of categories that have one"] += 1
-        elif external_id or not is_document:
-            yield Category(lang, path, external_id)
-        if is_document:
-            yield Listing(lang, path, row.url or _made_up_url(lang, row), row.title, plain(row.text))
+        elif path := trees[lang].moved.get((written, row.external_id), written):
+            if row.external_id or not row.is_document:
+                yield Category(lang, path, row.external_id, "" if row.is_document else plain(row.definition))
+            if row.synonyms:
+                yield from synonyms_of(lang, path, written.rpartition("/")[2], _split_synonyms(row.synonyms))
+            if row.is_document:
+                yield Listing(lang, path, row.url or _made_up_url(lang, row), row.title, plain(row.text))
 
 
-def _tidy(text: str) -> str:
-    """One form for texts that look alike."""
-    return " ".join(normalize("NFC", text).replace("\0", " ").split())
+def _split_synonyms(cell: str) -> list[str]:
+    return next((between.split(cell) for between in _BETWEEN_SYNONYMS if between.search(cell)), [cell])
 
 
 def _made_up_url(lang: str, row: _Row) -> str:
     """Stays the same when rows move, so that a reviewer's decisions keep their documents."""
-    return f"{lang}:{row.id or hashlib.sha256(_tidy(f'{row.title}|{row.text}').encode()).hexdigest()[:16]}"
+    return f"{lang}:{row.id or short_hash(f'{row.title}|{row.text}')}"

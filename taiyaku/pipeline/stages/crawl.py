@@ -14,8 +14,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.progress import log, track
 
 if TYPE_CHECKING:
-    from taiyaku.directories.sources.formats import Part
-    from taiyaku.directories.sources.records import Reading
+    from taiyaku.directories.sources.records import Part, Reading
     from taiyaku.directories.sources.subtrees import Subtrees
     from taiyaku.directories.sources.web.walk import Walk
 
@@ -63,8 +62,8 @@ def crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions)
     for source in sources:
         if not _is_remote(source) and not Path(source).exists():
             raise TaiyakuError(f"{source} does not exist")
-    reading = Reading(options.lang, options.columns, options.adult)
     subtrees = Subtrees({"ja": options.only_ja, "en": options.only_en})
+    reading = Reading(options.lang, options.columns, options.adult, subtrees.on_the_way)
     found = [_locate(source, options, subtrees) for source in dict.fromkeys(sources)]
     files = [each for each in found if isinstance(each, tuple)]
     walks = [each for each in found if not isinstance(each, tuple)]
@@ -97,14 +96,17 @@ def _locate(source: str, options: CrawlOptions, subtrees: "Subtrees") -> "tuple[
 def _report(db: sqlite3.Connection, reading: "Reading", replaced: list[str]) -> dict[str, object]:
     from taiyaku.db import collection
 
-    notes = reading.damage.notes()
+    notes = reading.damage.notes() + reading.notes
     notes += [f"Left out {what}: {count:,}" for what, count in (+reading.left_out).most_common(10)]
     notes += [f"Replaced what was crawled from {name}; --add keeps earlier sources" for name in replaced]
     for note in notes:
         log.warning(note)
     summary: dict[str, object] = {}
+    synonyms = collection.synonym_counts(db)
     for lang, (categories, documents) in collection.sizes(db).items():
         summary |= {f"{lang} categories": categories, f"{lang} documents": documents}
+        if lang in synonyms:
+            summary[f"{lang} synonyms"] = synonyms[lang]
     if reading.damage.count:
         summary["damaged records"] = reading.damage.count
     return summary
@@ -115,11 +117,17 @@ def _store(
 ) -> list[str]:
     from taiyaku.db import collection
     from taiyaku.directories.sources import odp
-    from taiyaku.directories.sources.records import Category, Listing
+    from taiyaku.directories.sources.records import Category, Listing, Synonym
+    from taiyaku.directories.sources.vocabularies.sides import vocabulary_parts
     from taiyaku.files.markup import without_ruby
 
     writer = collection.CollectionWriter(db, add, odp.JAPANESE_ROOTS)
-    for source, records in parts:
+
+    def all_parts() -> Iterator["Part"]:
+        yield from parts
+        yield from vocabulary_parts(reading, writer.languages(), writer.earlier_sources(), add)
+
+    for source, records in all_parts():
         writer.begin_source(*source)
         for record in track(subtrees.select(records), f"Reading {Path(source.name).name}", unit="records"):
             if isinstance(record, Listing):
@@ -127,6 +135,8 @@ def _store(
                 writer.listing(lang, path, url, without_ruby(title), without_ruby(text))
             elif isinstance(record, Category):
                 writer.category(*record)
+            elif isinstance(record, Synonym):
+                writer.listing(record.lang, record.path, record.url, record.text, "", is_synonym=True)
             else:
                 writer.link(record.kind, record.path, record.target)
     subtrees.check_all_found()

@@ -45,6 +45,14 @@ SOURCES = {
     '<ExternalPage about="u"><d:Title>A &amp; B</d:Title><topic>Top/Arts</topic></ExternalPage></RDF>',
     "page": '<title>DMOZ - Arts</title><p id="subcategories-section"><b class="cat-item"><a href="//h/Arts/Film/">F</a>'
     '</b></p><div class="site-item"><a href="u"><div class="site-title">T</div></a></div>',
+    "turtle": '@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n<#a> s:prefLabel "茶"@ja, "Tea"@en .\n'
+    '<#b> s:broader <#a>; s:prefLabel "緑茶"@ja; s:altLabel "煎茶" .',
+    "rdf": '<!DOCTYPE r [<!ENTITY v "urn:v:">]><r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" '
+    'xmlns="http://www.w3.org/2004/02/skos/core#"><Concept r:about="&v;a"><prefLabel>A</prefLabel></Concept></r:RDF>',
+    "json-ld": '{"@context": {"@vocab": "http://www.w3.org/2004/02/skos/core#"}, "@id": "urn:a", "prefLabel": "A", '
+    '"narrower": [{"prefLabel": {"@value": "B", "@language": "en"}}]}',
+    "obo": '[Term]\nid: A:1\nname: tea\ndef: "A \\"leaf\\"." [B:1]\n\n'
+    '[Term]\nid: A:2\nname: green\nsynonym: "sencha" EXACT [] {lang="en"}\nis_a: A:1 ! tea\nis_obsolete: false\n',
 }
 DICTIONARIES = {
     "edict": "田;畑(P) [た(田);はた] /(n) (1) (田 only) field/(2) {agric} farm/(P)/\nサーバ /(n) server/\n",

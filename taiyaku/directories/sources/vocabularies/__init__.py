@@ -1,0 +1,1 @@
+"""Classifications as they are published: SKOS, OWL and OBO."""
