@@ -94,19 +94,35 @@ def score_documents(aligner: Aligner, gold: Path) -> Scored:
     return [(*best.get(url, (False, 0.0)), right.get(url, 0.0)) for url in wanted] + strays
 
 
-def report(name: str, database: Path, gold: Path, settings: Settings, score: Callable | None = None) -> None:
-    score = score or (score_categories if gold.stem == "categories" else score_documents)
-    started = time.process_time()
-    with connect(database) as db:
-        scored = score(Aligner(db, settings), gold)
+def figures(scored: Scored) -> tuple[float, ...]:
+    """Top 1, confident precision, confident recall and log loss."""
     asked = [item for item in scored if not math.isnan(item[2])]
-    figures = (
+    return (
         mean(right for right, _, _ in asked),
         mean([right for right, confidence, _ in scored if confidence >= CONFIDENT] or [math.nan]),
         mean(right and confidence >= CONFIDENT for right, confidence, _ in asked),
         mean(-math.log(max(probability, LEAST_PROBABILITY)) for _, _, probability in asked),
     )
-    print(f"| {name} |", *(f"{value:.3f} |" for value in figures), f"{time.process_time() - started:.1f} |", flush=True)
+
+
+def copy_database(path: Path, folder: str) -> Path:
+    copy = Path(folder, "copy.db")
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)
+    return copy
+
+
+def report(name: str, database: Path, gold: Path, settings: Settings, score: Callable | None = None) -> None:
+    score = score or (score_categories if gold.stem == "categories" else score_documents)
+    started = time.process_time()
+    with connect(database) as db:
+        scored = score(Aligner(db, settings), gold)
+    print(
+        f"| {name} |",
+        *(f"{value:.3f} |" for value in figures(scored)),
+        f"{time.process_time() - started:.1f} |",
+        flush=True,
+    )
 
 
 def main() -> None:
@@ -124,11 +140,9 @@ def main() -> None:
         "| Setting | Top 1 | Confident precision | Confident recall | Log loss | Seconds |\n|---|---|---|---|---|---|"
     )
     with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, "copy.db")
-        with closing(sqlite3.connect(args.database)) as source, closing(sqlite3.connect(copy)) as target:
-            source.backup(target)
+        copy = copy_database(args.database, scratch)
         with connect(copy) as db:
-            usual = last_settings(db, encoder=None, without=(), prune=False, anchors=())
+            usual = last_settings(db, encoder=None, without=(), prune=False, anchors=(), judge_model=None)
         report("default", copy, gold, usual)
         report("--prune", copy, gold, replace(usual, prune=True))
         for kind in kinds:

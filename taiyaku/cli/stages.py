@@ -52,6 +52,25 @@ _OPTIONS = {
         help=f"Switch off one of: {', '.join(EVIDENCE)}.",
     ),
     "prune": click.option("--prune", is_flag=True, help="Prune as for a large directory, whatever the size."),
+    "judge": click.option(
+        "--judge",
+        metavar="URL",
+        help="Send doubtful categories, and some sure ones as a test, to this OpenAI-compatible server. "
+        "Its key is read from TAIYAKU_JUDGE_KEY. The URL is never kept for a later run.",
+    ),
+    "judge_model": click.option(
+        "--judge-model",
+        metavar="NAME",
+        help="The judge's model. Without --judge, only its stored answers count; '' leaves them out.",
+    ),
+    "judge_requests": click.option(
+        "--judge-requests",
+        type=click.IntRange(0),
+        metavar="N",
+        default=Settings.judge_requests,
+        show_default=True,
+        help="The most questions that this run sends to the judge; 0 only counts them.",
+    ),
     "rounds": click.option(
         "--rounds",
         type=click.IntRange(1, MOST_ROUNDS),
@@ -148,11 +167,11 @@ def translate(db: Path, **values: Any) -> None:
 
 
 @click.command()
-@_settings_options("anchors", "encoder", "without", "prune", "seed")
+@_settings_options("anchors", "encoder", "without", "prune", "judge", "judge_model", "judge_requests", "seed")
 def align(db: Path, **values: Any) -> None:
     """Link categories, and pair documents.
 
-    Options that you leave out keep their values from the last run.
+    Options that you leave out keep their values from the last run, but for --judge and --judge-requests.
 
     \b
     Example:

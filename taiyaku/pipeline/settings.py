@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
+
+from taiyaku.errors import TaiyakuError
 
 SENSE_METHODS = ("clustered", "context", "first", "all")
 # What `without` may name.
@@ -24,3 +27,25 @@ class Settings:
     senses: str = "clustered"
     without: tuple[str, ...] = ()  # kinds of evidence to switch off
     prune: bool = False  # prune as for a large input, whatever the size
+    judge: str | None = None  # the URL of an OpenAI-compatible server; never stored
+    judge_model: str | None = None  # without `judge`, only its stored answers count
+    judge_requests: int = 500  # the most that one run sends
+
+    def __post_init__(self) -> None:
+        if self.judge:
+            _check_judge_url(self.judge)
+            if not self.judge_model:
+                raise TaiyakuError("--judge needs --judge-model NAME")
+
+
+def _check_judge_url(url: str) -> None:
+    """The messages do not repeat the URL, which may hold a key."""
+    try:
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+    except ValueError:
+        is_web = False
+    if not is_web:
+        raise TaiyakuError("--judge takes a URL such as http://localhost:8080/v1")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise TaiyakuError("--judge takes a URL with no user, password or query: put the key in TAIYAKU_JUDGE_KEY")

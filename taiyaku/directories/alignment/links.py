@@ -1,7 +1,7 @@
 """From content, anchors and two trees to the category links that a user sees."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,11 @@ from taiyaku.directories.alignment.agreement import USUAL_LINKS, measure_agreeme
 from taiyaku.directories.alignment.anchors import Anchor
 from taiyaku.directories.alignment.content import SHARPNESS, Content
 from taiyaku.directories.alignment.evidence import MEASURES, Evidence
+from taiyaku.directories.alignment.judge.questions import Shortlist
+from taiyaku.directories.alignment.judge.shortlists import make_shortlists
+from taiyaku.directories.alignment.judge.weighing import Opinion
 from taiyaku.directories.alignment.learning import learn, sure_links
-from taiyaku.directories.alignment.matching import Hints, Matcher, Matching
+from taiyaku.directories.alignment.matching import NO_HINTS, Hints, Matcher, Matching
 from taiyaku.directories.alignment.proposals import Grid
 from taiyaku.directories.alignment.shape import FAR, Outline
 from taiyaku.directories.alignment.splits import find_parts
@@ -40,7 +43,11 @@ class Linking(NamedTuple):
 
 
 def link_categories(
-    evidence: Evidence, outlines: Sequence[Outline], anchors: Sequence[Anchor], rejected: Collection[tuple[int, int]]
+    evidence: Evidence,
+    outlines: Sequence[Outline],
+    anchors: Sequence[Anchor],
+    rejected: Collection[tuple[int, int]],
+    judge: Callable[[list[Shortlist]], list[Opinion]] | None = None,
 ) -> Linking:
     """Of anchors for one pair, the last counts."""
     given = {(anchor.ja, anchor.en): anchor for anchor in anchors if (anchor.ja, anchor.en) not in rejected}
@@ -59,9 +66,15 @@ def link_categories(
     candidates, sure = sure_links(content, hints, CANDIDATES)
     agreement = measure_agreement(grid, candidates, sure)
     matching = Matcher(content, agreement, hints, evidence.without).match(candidates)
+    by_judge = NO_HINTS
+    if judge and (opinions := judge(make_shortlists(matching, content, hints))):
+        ja_judged, en_judged, likelihoods, judged_odds = map(np.array, zip(*sorted(opinions), strict=True))
+        keys = grid.keys(ja_judged, en_judged)
+        matching = Matcher(content, agreement, hints, evidence.without, Hints(keys, likelihoods)).match(candidates)
+        by_judge = Hints(keys, judged_odds)
 
     by_node: dict[int, list[Link]] = defaultdict(list)
-    for link in _links(matching, content, hints):
+    for link in _links(matching, content, hints, by_judge):
         by_node[link.ja].append(link)
     links: dict[int, dict[int, Link]] = defaultdict(dict)  # by Japanese row and English node
     for row, node in enumerate(ja_nodes.tolist()):
@@ -80,7 +93,7 @@ def link_categories(
     return Linking({ja: found for ja, found in ranked.items() if found}, near)
 
 
-def _links(matching: Matching, content: Content, hints: Hints) -> list[Link]:
+def _links(matching: Matching, content: Content, hints: Hints, judged: Hints) -> list[Link]:
     """Between nodes."""
     matching = Matching(*(column[matching.en > 0] for column in matching))
     ja, en = matching.ja, matching.en
@@ -91,7 +104,7 @@ def _links(matching: Matching, content: Content, hints: Hints) -> list[Link]:
     )
     confidence = np.minimum(np.where(is_part, part, probability), 1)
     kept = np.flatnonzero((confidence >= LEAST_CONFIDENCE) & (is_part | (rank < RIVALS_KEPT)))
-    kinds, strengths = _explain(content, content.grid.keys(ja[kept], en[kept]), confidence[kept], hints)
+    kinds, strengths = _explain(content, content.grid.keys(ja[kept], en[kept]), confidence[kept], hints, judged)
     columns = (column[kept].tolist() for column in (ja, en, relation, confidence))
     return [
         Link(*row, {kind: value for kind, value in zip(kinds, values, strict=True) if value})  # type: ignore[call-arg]
@@ -99,20 +112,23 @@ def _links(matching: Matching, content: Content, hints: Hints) -> list[Link]:
     ]
 
 
-def _explain(content: Content, keys: np.ndarray, confidence: np.ndarray, hints: Hints) -> tuple[list[str], np.ndarray]:
-    """The kinds of evidence, and the log odds that each adds. The trees add what content alone does not reach."""
+def _explain(
+    content: Content, keys: np.ndarray, confidence: np.ndarray, hints: Hints, judged: Hints
+) -> tuple[list[str], np.ndarray]:
+    """The kinds of evidence, and the log odds that each adds. The trees add what the others do not reach."""
     kinds = list(dict.fromkeys(measure.kind for measure in MEASURES.values()))
     grouped = np.array([[measure.kind == kind for kind in kinds] for measure in MEASURES.values()], float)
     excess = content.measures(keys) - content.bar(keys)[:, None]
     by_measure = SHARPNESS * content.shares[content.grid.pairs(keys)[0]] * excess
     both = np.clip([confidence, content.probability(keys)], LEAST_CONFIDENCE, 1 - LEAST_CONFIDENCE)
+    by_judge = look_up(*judged, keys)
     by_tree = (
-        np.subtract(*np.log(both / (1 - both)))
+        (np.subtract(*np.log(both / (1 - both))) - by_judge)
         * (look_up(*hints, keys) == 0)
         * ("tree" not in content.evidence.without)
     )
     by_votes = content.by_votes(keys)
     by_urls = content.by_urls(keys, by_measure.sum(axis=1) + by_votes)
-    return [*kinds, "classification", "urls", "tree"], np.column_stack(
-        [by_measure @ grouped, by_votes, by_urls, by_tree]
+    return [*kinds, "classification", "urls", "judge", "tree"], np.column_stack(
+        [by_measure @ grouped, by_votes, by_urls, by_judge, by_tree]
     )

@@ -42,6 +42,9 @@ class Hints(NamedTuple):
     log_odds: np.ndarray
 
 
+NO_HINTS = Hints(np.zeros(0, np.int64), np.zeros(0))
+
+
 class Matching(NamedTuple):
     """Candidate pairs of nodes, sorted."""
 
@@ -52,8 +55,12 @@ class Matching(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, content: Content, agreement: Agreement, hints: Hints, without: Collection[str]) -> None:
+    def __init__(
+        self, content: Content, agreement: Agreement, hints: Hints, without: Collection[str], judged: Hints = NO_HINTS
+    ) -> None:
+        """`judged` is evidence like any other, whereas a hint makes up for any want of likeness."""
         self.content, self.grid, self.agreement, self.hints = content, content.grid, agreement, hints
+        self.judged = judged
         self.sharing = 1.0 if "one-to-one" in without else agreement.sharing
         self.trust = agreement.trust * ("tree" not in without)
         self.explored = np.zeros(0, np.int64)
@@ -63,8 +70,9 @@ class Matcher:
         grid = self.grid
         keys = grid.keys(candidates.ja, candidates.en)
         handed = distinct(keys[candidates.probability > HANDED_DOWN], self.hints.keys[self.hints.log_odds > 0])
+        chosen = self.judged.keys[self.judged.log_odds > 0]
         for number in track(range(ROUNDS), "linking categories", unit="rounds"):
-            keys = distinct(keys, grid.handed_down(handed), self.hints.keys)
+            keys = distinct(keys, grid.handed_down(handed), self.hints.keys, chosen)
             beliefs, vacancy = self._infer(keys, number == ROUNDS - 1)
             if number < ROUNDS - 1:
                 keys, handed = self._look_around(keys, beliefs), keys[beliefs.total > HANDED_DOWN]
@@ -93,12 +101,13 @@ class Matcher:
         real, hinted = lattice.states > 0, look_up(*self.hints, keys)
         move = np.ones(len(keys))
         move[real] = self._likelihood(keys[real])
-        move = np.where(hinted > 0, np.maximum(move, len(self.grid.en)), move) * np.exp(hinted)
+        told = np.exp(hinted + look_up(*self.judged, keys))
+        move = np.where(hinted > 0, np.maximum(move, len(self.grid.en)), move) * told
         chances = self._transitions(lattice, np.where(np.isin(keys, self.explored) | last, UNRECOGNISED, UNEXPLORED))
         vacancy = np.ones(len(keys))
         for _ in range(SWEEPS):
             applied = vacancy if self.sharing < 1 else 1
-            beliefs = lattice.infer(chances, move * applied, np.exp(hinted))
+            beliefs = lattice.infer(chances, move * applied, told)
             moved = np.minimum(beliefs.moved * real, 1 - 1e-9)
             vacancy = np.sqrt(vacancy * self._vacancy(lattice, moved / (1 - moved) / applied))
         return beliefs, vacancy

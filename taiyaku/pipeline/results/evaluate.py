@@ -63,7 +63,8 @@ def against_editors(path: Path, folds: int, seed: int) -> Evaluation:
         plan.require_earlier(db, "align", "evaluate")
         if not alignment.altlang_links(db):
             raise TaiyakuError(f"{path} has no altlang links to hold back: give a table of reference links")
-        aligner = Aligner(db, plan.last_settings(db))
+        # The judge's stored answers would give the held-back links away: its tests were built on them.
+        aligner = Aligner(db, plan.last_settings(db, judge_model=None))
         editors = aligner.editor_anchors()
     told = {anchor.ja for anchor in aligner.given} | {ja for ja, _ in aligner.rejected}
     rows = sorted({anchor.ja for anchor in editors} - told)

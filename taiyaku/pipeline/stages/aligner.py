@@ -3,6 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing, nullcontext
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +12,7 @@ from taiyaku.db import alignment, decisions
 from taiyaku.directories.alignment import space
 from taiyaku.directories.alignment.anchors import Anchor, Places, read_anchors, same_sites
 from taiyaku.directories.alignment.documents import Cells, Known, Pairs, pair_documents
+from taiyaku.directories.alignment.judge.server import Server
 from taiyaku.directories.alignment.links import Link, Linking, link_categories
 from taiyaku.directories.alignment.shape import Outline
 from taiyaku.directories.alignment.space import View
@@ -20,6 +22,9 @@ from taiyaku.numeric.vectors import grouping, row_range
 from taiyaku.pipeline.collection import LANGUAGES, load_side, load_urls
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.align_content import read_content, wording
+from taiyaku.pipeline.stages.judge_answers import Answers
+from taiyaku.pipeline.stages.judging import Judge
+from taiyaku.pipeline.stages.plan import judge_sitting
 
 LARGE = 250_000  # texts in one language, past which vectors and searches are pruned
 
@@ -49,7 +54,17 @@ class Aligner:
         return [Anchor(ja.rows[a], en.rows[b], None, "editor") for a, b in links if a in ja.rows and b in en.rows]
 
     def link(self, anchors: Sequence[Anchor]) -> Linking:
-        return link_categories(self.evidence, self.outlines, anchors, self.rejected)
+        url, model = self.settings.judge, self.settings.judge_model
+        if not model:
+            return link_categories(self.evidence, self.outlines, anchors, self.rejected)
+        answers = Answers(self.db, model, (self.ja, self.en), self.outlines)
+        sitting = judge_sitting(self.db, self.settings)
+        with closing(Server(url, model)) if url else nullcontext() as server:
+            judge = Judge(answers, server, self.outlines[1].shape, self.settings.judge_requests, sitting)
+            linking = link_categories(self.evidence, self.outlines, anchors, self.rejected, judge.consult)
+        self.summary |= judge.summary
+        self.notes += judge.notes
+        return linking
 
     def pair(self, links: dict[int, list[Link]]) -> Pairs:
         trees, without = (self.ja, self.en), self.settings.without

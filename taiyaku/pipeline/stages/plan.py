@@ -13,10 +13,11 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.settings import Settings
 
 STAGES = ("crawl", "translate", "align", "extract")
-# What each stage depends on, besides the stages before it.
+# What each stage depends on, besides the stages before it. These are stored, and so the judge's URL is not among
+# them: a database, whoever made it, never makes a run send anything.
 SETTINGS_OF = {
     "translate": ("dictionaries", "glossaries", "senses", "seed"),
-    "align": ("anchors", "encoder", "without", "prune", "seed"),
+    "align": ("anchors", "encoder", "without", "prune", "seed", "judge_model"),
     "extract": ("encoder", "without", "prune", "seed", "rounds"),
 }
 _DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term",)}
@@ -28,6 +29,13 @@ class Step(NamedTuple):
     round: int
     fingerprint: str
     basis: str
+
+
+class Sitting(NamedTuple):
+    """One run's dealings with the judge, over all its rounds."""
+
+    number: int
+    requests: int  # sent so far
 
 
 def digest(*parts: object) -> str:
@@ -48,9 +56,21 @@ def make_step(
     db: sqlite3.Connection, stage: str, settings: Settings, basis: str, number: int = 1, fed: str = ""
 ) -> Step:
     """`fed` is the fingerprint of the earlier round's pairs."""
-    own = {name: getattr(settings, name) for name in SETTINGS_OF[stage] if name != "rounds"}
+    own = {name: getattr(settings, name) for name in SETTINGS_OF[stage] if name not in ("rounds", "judge_model")}
+    if stage == "align" and settings.judge_model:
+        own["judge"] = settings.judge_model, judge_sitting(db, settings).number
     decided = [decisions.read(db, kind) for kind in _DECISIONS_OF[stage]]
     return Step(stage, number, digest(__version__, stage, own, decided, basis, fed), basis)
+
+
+def judge_sitting(db: sqlite3.Connection, settings: Settings) -> Sitting:
+    """Naming a server while questions are unanswered begins a new sitting, which makes the stored links stale."""
+    done = runs.read(db)
+    if "align" not in done or not (last := done["align"].summary.get("judge")):
+        return Sitting(0, 0)
+    if done["translate"].settings["round"] > done["align"].settings["round"]:
+        return Sitting(last["sitting"], last["requests"])
+    return Sitting(last["sitting"] + bool(settings.judge and last["unanswered"]), 0)
 
 
 def plan_rounds(db: sqlite3.Connection, settings: Settings) -> list[list[Step]]:
@@ -103,7 +123,7 @@ def last_settings(db: sqlite3.Connection, **changes: Any) -> Settings:
     """The settings of the stored results, with `changes`."""
     values: dict[str, Any] = {}
     for run in sorted(runs.read(db).values(), key=lambda run: (run.finished_at, STAGES.index(run.stage))):
-        values |= {name: run.settings[name] for name in SETTINGS_OF.get(run.stage, ())}
+        values |= {name: run.settings[name] for name in SETTINGS_OF.get(run.stage, ()) if name in run.settings}
     for name, value in values.items():
         if isinstance(value, list):
             values[name] = tuple(map(Path, value) if name in _FILES else value)
