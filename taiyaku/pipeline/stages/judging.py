@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from taiyaku.directories.alignment.judge import questions
 from taiyaku.directories.alignment.judge.questions import Question, Reply, Shortlist
-from taiyaku.directories.alignment.judge.server import NoReply, Server
+from taiyaku.directories.alignment.judge.server import NoReply, Server, UnfitQuestion
 from taiyaku.directories.alignment.judge.weighing import FEWEST_TESTS, Opinion, Score, weigh
 from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.directories.alignment.shape import Shape
@@ -80,7 +80,7 @@ class Judge:
                 self._failures_in_a_row = 0
             except NoReply as failure:
                 self._failures[str(failure)] += 1
-                self._failures_in_a_row += 1
+                self._failures_in_a_row += not isinstance(failure, UnfitQuestion)
         return [reply for reply in map(self._answers.recall, asked) if reply]
 
     def _report(self, score: Score, weight: float, replies: list[Reply], unanswered: int) -> None:
@@ -100,6 +100,6 @@ class Judge:
             self.notes.append(
                 f"{unusable:,} of the judge's answers were neither a candidate nor none, and were ignored"
             )
-        self.notes += [f"the judge {what} on {count:,} requests" for what, count in self._failures.items()]
+        self.notes += [f"{count:,} of the requests failed: the judge {what}" for what, count in self._failures.items()]
         if unanswered:
             self.notes.append(f"{unanswered:,} questions for the judge are unanswered: a run with --judge URL goes on")

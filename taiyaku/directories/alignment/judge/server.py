@@ -18,10 +18,16 @@ MOST_TOKENS = 2048  # a model's reasoning counts too
 PLAIN_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type", "user-agent"}
 REFUSED_REQUEST = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 PASSING_TROUBLE = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+# The codes and types of errors that concern one question alone.
+UNFIT_QUESTION = ("context_length_exceeded", "exceed_context_size_error", "content_filter", "invalid_prompt")
 
 
 class NoReply(Exception):
     """A request failed in a way that a later one may not."""
+
+
+class UnfitQuestion(NoReply):
+    """The server works, but does not take this text."""
 
 
 class Server:
@@ -80,6 +86,8 @@ class Server:
             try:
                 return self._client.chat.completions.create(model=self._model, messages=messages, **options)
             except openai.APIStatusError as error:
+                if error.code in UNFIT_QUESTION or error.type in UNFIT_QUESTION:
+                    raise UnfitQuestion("found the text too long, or filtered it") from None
                 if self._has_replied or not options or error.status_code not in REFUSED_REQUEST:
                     raise
                 self._unsupported.add(next((name for name in options if name in error.message), next(iter(options))))
