@@ -135,7 +135,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
             suffix = member.path.suffix.lower()
             if kind in ("structure", "content", "dmoz", "page"):
                 yield from _read_file(member, stream, kind, own, dumps[folder], reading)
-            elif kind in SYNTAXES:
+            elif kind in SYNTAXES and suffix not in documents.SUFFIXES:  # two Markdown links can look like Turtle
                 vocabulary = _read_vocabulary(stream, member.name, kind, reading)
                 reading.vocabularies.append((own, replace(vocabulary, in_folder=True)))
                 has_tree |= not vocabulary.only_labels

@@ -20,7 +20,9 @@ from taiyaku.progress import log, track
 
 CURLIE_DOWNLOAD = "https://curlie.org/directory-dl"
 SAVE_SECONDS = 1.0
-_FILE_NAME = re.compile(r"\.(gz|tgz|bz2|xz|tar|zip|u8|rdf|tsv|csv|jsonl|xlsx|txt)$", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"\.(gz|tgz|bz2|xz|tar|zip|u8|rdf|tsv|csv|jsonl|xlsx|txt|ttl|nt|owl|obo|jsonld)$", re.IGNORECASE
+)
 
 
 def fetch_source(

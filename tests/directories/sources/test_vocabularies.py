@@ -125,7 +125,7 @@ def test_skos_in_every_syntax(collection, write, syntax):
     assert (summary["en documents"], summary["en synonyms"]) == (0, 1)
     assert collection.query("SELECT * FROM listings") == []
     assert collection.query("SELECT format, credit FROM sources") == [
-        ("skos", "With content from Tools, under the licence https://licence.example/by")
+        ("skos", "With content from Tools (licence: https://licence.example/by).")
     ]
 
 
@@ -256,6 +256,11 @@ def test_concepts_with_relative_iris_or_none(collection, turtle):
     before = collection.everything()
     collection.crawl(file)
     assert collection.everything() == before
+
+
+def test_a_document_that_starts_like_turtle_is_a_document(collection, write):
+    collection.crawl(write("docs/en/Links/a.md", "<https://a.example/>\n<https://b.example/>").parents[2])
+    assert [row[1] for row in collection.listings()] == ["Links"]
 
 
 def test_json_lines_with_a_context_are_still_a_table(collection, write):

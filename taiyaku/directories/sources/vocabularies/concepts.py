@@ -51,4 +51,4 @@ def tagged_language(tag: str | None) -> str:
 
 
 def credit_for(title: str, licence: str) -> str:
-    return " ".join(f"With content from {title}, under the licence {licence}".split()) if licence else ""
+    return " ".join(f"With content from {title} (licence: {licence}).".split()) if licence else ""

@@ -12,7 +12,7 @@ _SCHEMAS = re.compile(
 )
 _DMOZ_RECORD = re.compile(r"<(?:\w+:)?(?:Topic|ExternalPage)\s")
 _COMMENTS = r"(?:\s|#[^\r\n]*)*+"
-_IRI = r"<[^\s<>]*[:#][^\s<>]*>"
+_IRI = r"<[^\s<>:#]*+[:#][^\s<>]*+>"
 _NODE = rf"(?:{_IRI}|_:\S+)"
 _TURTLE = re.compile(rf"{_COMMENTS}(?:@?(?i:prefix\s+[\w.-]*:|base\s)\s*<|{_NODE}\s*(?:{_IRI}|a\s+<|\{{))")
 _QUAD = re.compile(rf'{_COMMENTS}{_NODE}[ \t]*{_IRI}[ \t]*(?:{_NODE}|"(?:[^"\\]|\\.)*+"\S*)[ \t]+{_NODE}[ \t]*\.')
