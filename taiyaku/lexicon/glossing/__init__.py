@@ -1,0 +1,1 @@
+"""Glosses: texts in the other language, phrase by phrase, for a reader to follow."""
