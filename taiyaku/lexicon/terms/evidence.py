@@ -77,13 +77,13 @@ class Collection:
     """What does not depend on which dictionary words are hidden."""
 
     def __init__(
-        self, ja: JapaneseTerms, en: EnglishTerms, dictionary: Dictionary, text_pairs: Links, category_links: Links
+        self, ja: JapaneseTerms, en: EnglishTerms, dictionary: Dictionary, matcher: Matcher, category_links: Links
     ) -> None:
         self.ja, self.en = ja, en
         knowledge = load_knowledge(dictionary)
         self.glosses = Glosses(ja, en, dictionary)
         self.composer = Composer(ja, en, self.glosses, knowledge)
-        self.matcher = matcher = Matcher(ja, en, text_pairs)
+        self.matcher = matcher
         self.meanings = contexts.KanjiMeanings(ja, en, knowledge)
         self.brackets = bracket_glosses(ja, en)
         self.word_roots = table(np.arange(len(en.words)), en.word_root, 1, (len(en.words), len(en.roots)))
@@ -111,7 +111,7 @@ class Collection:
         self.en_texts = en.found.spread_over(np.arange(en_count), en_count, 400)
         self.en_topics = normalize(self.en_texts.sqrt())
         self.common = (en.frequency >= contexts.LEAST_FREQUENCY) & (np.diff(en.word_starts) <= 2)
-        self.text_pairs = table(*text_pairs, (ja_count, en_count))
+        self.text_pairs = table(*matcher.text_pairs, (ja_count, en_count))
         self.ja_categories = ja.found.spread_over(ja.texts.category, ja.texts.categories, 200)
         self.en_categories = normalize(en.found.spread_over(en.texts.category, en.texts.categories, 200))
         self.category_links = table(*category_links, (ja.texts.categories, en.texts.categories))

@@ -9,7 +9,7 @@ from taiyaku.db import decisions
 from taiyaku.db import terms as store
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.memory.sentences import Links
+from taiyaku.lexicon.memory.sentences import Links, Matcher
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.evidence import Collection
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
@@ -20,6 +20,7 @@ from taiyaku.pipeline.collection import Side, load_side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.lexicon_rows import LexiconRows
+from taiyaku.pipeline.stages.memory_rows import sentence_rows
 from taiyaku.pipeline.stages.outcome import Outcome
 
 # A larger side is cut to its best-paired texts.
@@ -50,7 +51,8 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         summary["hidden words"] = mined.estimate.words
     else:
         notes.append("No hidden dictionary word got a confident pair, so there is no estimate of precision.")
-    return Outcome(partial(store.replace_lexicon, rows=rows.tables()), summary, notes)
+    tables = rows.tables() | {"sentence_pairs": list(sentence_rows(collection, mined.matches, sides))}
+    return Outcome(partial(store.replace_lexicon, rows=tables), summary, notes)
 
 
 def gather(db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings) -> Collection | None:
@@ -77,7 +79,7 @@ def gather(db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings)
     japanese, english = JapaneseTerms(ja_texts), EnglishTerms(en_texts)
     if not japanese.mined.any() or not len(english):
         return None
-    return Collection(japanese, english, load_dictionary(settings), paired, linked)
+    return Collection(japanese, english, load_dictionary(settings), Matcher(japanese, english, paired), linked)
 
 
 def _rows(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -10,29 +10,14 @@ from taiyaku.lexicon.terms import findings
 from taiyaku.lexicon.terms.evidence import Collection
 from taiyaku.lexicon.terms.japanese import KINDS
 from taiyaku.lexicon.terms.mining import Mined, english_text
-from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.lexicon.terms.ranking import CONFIDENT
-from taiyaku.numeric.ragged import owners
 from taiyaku.numeric.vectors import ranks
-from taiyaku.pipeline.collection import Side, load_urls
+from taiyaku.pipeline.collection import Side
+from taiyaku.pipeline.stages.memory_rows import Quoter
 from taiyaku.spelling import english_key, japanese_key
 
 LEAST_SIGNAL = 0.05
-LEAST_SENTENCE_MATCH = 0.3
 LEAST_FOR_MORE_EXAMPLES = 0.5
-
-
-class Quoter:
-    """One side's sentences with their sources."""
-
-    def __init__(self, side: Side, texts: Texts) -> None:
-        sources = [*side.tree.paths, *load_urls(side.db, side.lang)]
-        self._sources = [sources[row] for row in texts.rows.tolist()]
-        self._text = texts.sentence_text.tolist()
-        self.sentence = cache(texts.corpus.sentence)
-
-    def source(self, sentence: int) -> str:
-        return self._sources[self._text[sentence]]
 
 
 class LexiconRows:
@@ -73,7 +58,6 @@ class LexiconRows:
             "term_pairs": list(self._pair_rows()),
             "pair_categories": list(zip(*(column.tolist() for column in columns), strict=True)),
             "examples": list(self._example_rows()),
-            "sentence_pairs": list(self._sentence_rows()),
         }
 
     def _term_rows(self) -> Iterator[tuple]:
@@ -121,16 +105,3 @@ class LexiconRows:
         columns = pairs + 1, places + 1, left[pairs, places], right[pairs, places]
         for pair, rank, ja, en in zip(*(column.tolist() for column in columns), strict=True):
             yield pair, rank, self._ja.sentence(ja), self._en.sentence(en), self._ja.source(ja), self._en.source(en)
-
-    def _sentence_rows(self) -> Iterator[tuple]:
-        matches, texts = self._matches, self._collection.ja.texts
-        sentence = owners(matches.indptr)
-        kept = (ranks(sentence, matches.data) == 0) & (matches.data >= LEAST_SENTENCE_MATCH)
-        category = self._category_ids[texts.category[texts.sentence_text[sentence]]]
-        confidence = self._collection.matcher.confidence(
-            sentence, matches.indices, matches.data, self._collection.text_pairs
-        )
-        columns = sentence, matches.indices, confidence.astype(float).round(3), category
-        for ja, en, weight, place in zip(*(column[kept].tolist() for column in columns), strict=True):
-            if (left := self._ja.sentence(ja)) and (right := self._en.sentence(en)):
-                yield left, right, weight, self._ja.source(ja), self._en.source(en), place
