@@ -9,17 +9,29 @@ if TYPE_CHECKING:
     from taiyaku.db.decisions import Decision
     from taiyaku.db.exports import Selection
     from taiyaku.errors import TaiyakuError
+    from taiyaku.pipeline.results.items import Placement
     from taiyaku.pipeline.settings import Settings
     from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 __version__ = "0.3.0"
-__all__ = ["CrawlOptions", "Database", "Decision", "RBClustering", "Selection", "Settings", "TaiyakuError", "run"]
+__all__ = [
+    "CrawlOptions",
+    "Database",
+    "Decision",
+    "Placement",
+    "RBClustering",
+    "Selection",
+    "Settings",
+    "TaiyakuError",
+    "run",
+]
 
 # Imported on first use, since every command starts by importing this package.
 _MODULES = {
     "CrawlOptions": "pipeline.stages.crawl",
     "Database": "api",
     "Decision": "db.decisions",
+    "Placement": "pipeline.results.items",
     "RBClustering": "clustering.estimator",
     "Selection": "db.exports",
     "Settings": "pipeline.settings",

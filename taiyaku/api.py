@@ -1,9 +1,9 @@
 """taiyaku from Python: run the pipeline, and query and review its database. docs/api.md has examples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from taiyaku.db import exports
 from taiyaku.db.connection import connect
@@ -11,14 +11,30 @@ from taiyaku.db.decisions import Decision, record
 from taiyaku.db.exports import Selection
 from taiyaku.db.reading import snapshot
 from taiyaku.pipeline.results import decide, export
+from taiyaku.pipeline.results.items import Placement, as_items, batches
 from taiyaku.pipeline.results.lookup import Lookup, look_up
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages import plan
 from taiyaku.pipeline.stages.crawl import CrawlOptions
 
+if TYPE_CHECKING:
+    from taiyaku.pipeline.results.classify import Classifiers
+
+Language = Literal["ja", "en"]
 StrPath = str | PathLike[str]
-What = Literal["terms", "categories", "unmatched", "documents", "sentences", "translations", "decisions"]
-Kind = Literal["term", "category", "document"]
+What = Literal[
+    "terms",
+    "categories",
+    "unmatched",
+    "documents",
+    "sentences",
+    "translations",
+    "decisions",
+    "placements",
+    "directory",
+    "changes",
+]
+Kind = Literal["term", "category", "document", "placement"]
 Relation = Literal["exact", "broader", "narrower"]
 
 
@@ -43,6 +59,7 @@ class Database:
 
     def __init__(self, path: StrPath = "taiyaku.db") -> None:
         self.path = Path(path).absolute()
+        self._classifiers: tuple[str, Classifiers] | None = None
         with connect(self.path):
             pass
 
@@ -66,6 +83,25 @@ class Database:
         """As `taiyaku lookup`."""
         with connect(self.path) as db:
             return look_up(db, word, category=category, min_confidence=min_confidence, exact=exact, limit=limit)
+
+    def classify(
+        self,
+        items: str | Mapping[str, object] | Iterable[str | Mapping[str, object]],
+        *,
+        into: Language | None = None,
+        lang: Language | None = None,
+        all: bool = False,
+    ) -> Iterator[Placement]:
+        """As `taiyaku classify`, streamed. An item is a text, or a mapping with `title` or `text` and maybe `id`."""
+        from taiyaku.pipeline.results.classify import Classifiers, state
+
+        for batch in batches(as_items([items] if isinstance(items, str | Mapping) else items)):
+            with connect(self.path) as db, snapshot(db):
+                loaded, now = self._classifiers, state(db)
+                if loaded is None or loaded[0] != now:
+                    loaded = self._classifiers = now, Classifiers(db)
+                found = list(loaded[1].classify(db, batch, into, lang, all))
+            yield from found
 
     def rows(self, what: What, selection: Selection | None = None) -> Iterator[dict[str, Any]]:
         """The rows of an export, streamed from one state of the database."""

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -20,3 +21,21 @@ seed_option = click.option(
     show_default=True,
     help="The same seed gives the same result.",
 )
+
+
+def column_option(names: tuple[str, ...], repeatable: str = "", more_help: str = "") -> Callable:
+    """`--column NAME=HEADER`, which a command receives as the pairs `columns`."""
+
+    def parse(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+        pairs = tuple(
+            (ours.strip().lower(), theirs.strip()) for ours, _, theirs in (value.partition("=") for value in values)
+        )
+        for value, (ours, theirs) in zip(values, pairs, strict=True):
+            if ours not in names or not theirs:
+                raise click.BadParameter(f"{value!r} is not NAME=HEADER, where NAME is one of {', '.join(names)}")
+            if ours != repeatable and sum(ours == other for other, _ in pairs) > 1:
+                raise click.BadParameter(f"{ours} is named twice")
+        return pairs
+
+    help = f"Where a table has one of {', '.join(names)}. {more_help}".strip()
+    return click.option("--column", "columns", metavar="NAME=HEADER", multiple=True, callback=parse, help=help)

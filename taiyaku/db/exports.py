@@ -2,8 +2,10 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from taiyaku.db import decisions
@@ -26,8 +28,9 @@ class Selection:
     best: bool = False  # also the best candidate of each item, however doubtful
     min_confidence: float | None = None
     category: str | None = None
-    lang: str | None = None  # of translations and unmatched categories
+    lang: str | None = None  # the side whose categories, placements or translations are wanted
     new: bool = False  # only term pairs that the dictionary lacks
+    into: str | None = None  # the tree of the merged directory, or the language that sentences are translated into
 
 
 class Rows(NamedTuple):
@@ -54,20 +57,19 @@ class _Query(NamedTuple):
             return f"{IN_FORCE} AND confidence >= :floor"
         return f"confidence >= 0.9 AND {TRUSTED}"  # the first test is the cheaper
 
-    def pairs(self, select: str, conditions: list[str]) -> Rows:
-        """Rows of one of the three views, each Japanese item's together and the best first."""
-        found = self.run(select, [self.wanted(), *conditions], "ORDER BY ja, confidence DESC, rank, en")
+    def pairs(self, select: str, conditions: list[str], item: Sequence[str] = ("ja",), answer: str = "en") -> Rows:
+        """Rows of a view with a status. Those of one item, which the columns `item` name, come together, best first."""
+        order = f"ORDER BY {', '.join(item)}, confidence DESC, rank, {answer}"
+        found = self.run(select, [self.wanted(), *conditions], order)
         if self.selection.best and not self.selection.all:
-            return Rows(found.columns, _best(found.rows, found.columns.index("status")))
+            return Rows(found.columns, _best(found, item))
         return found
 
 
-def _best(rows: Iterable[Row], status: int) -> Iterator[Row]:
-    previous = None
-    for row in rows:
-        if row[0] != previous or row[status] != "doubtful":
-            yield row
-        previous = row[0]
+def _best(found: Rows, item: Sequence[str]) -> Iterator[Row]:
+    status = found.columns.index("status")
+    for _, rows in groupby(found.rows, itemgetter(*map(found.columns.index, item))):
+        yield from (row for place, row in enumerate(rows) if not place or row[status] != "doubtful")
 
 
 def _terms(query: _Query) -> Rows:
@@ -80,9 +82,23 @@ def _terms(query: _Query) -> Rows:
 
 
 def _categories(query: _Query) -> Rows:
+    select = "SELECT ja, en, relation, confidence, ja_id, en_id, status, ja_name, en_name FROM"
+    conditions = [query.scope.links()] if query.scope else []
+    if query.selection.lang == "en":
+        return query.pairs(f"{select} english_links", conditions, ["en"], "ja")
+    return query.pairs(f"{select} links", conditions)
+
+
+def _placements(query: _Query) -> Rows:
+    """A category takes the listings that are in it, and those that are placed in it."""
+    conditions = ["lang = :lang"] if query.selection.lang else []
+    if scope := query.scope:
+        conditions.append(f"(original_id IN ({scope.ids(scope.lang)}) OR place_id IN ({scope.ids(scope.lang)}))")
     return query.pairs(
-        "SELECT ja, en, relation, confidence, ja_id, en_id, status, ja_name, en_name FROM links",
-        [query.scope.links()] if query.scope else [],
+        "SELECT url, category, confidence, category_id, status, lang, title, original_category FROM placements",
+        conditions,
+        ["lang", "original_category", "url", "title"],
+        "category",
     )
 
 
@@ -178,6 +194,7 @@ EXPORTS: dict[str, tuple[str | None, Callable[[_Query], Rows]]] = {
     "terms": ("extract", _terms),
     "categories": ("align", _categories),
     "unmatched": ("align", _unmatched),
+    "placements": ("align", _placements),
     "documents": ("align", _documents),
     "sentences": ("extract", _sentences),
     "translations": ("translate", _translations),
@@ -190,8 +207,8 @@ def select(db: sqlite3.Connection, what: str, selection: Selection) -> Rows:
         raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORTS)}")
     if selection.lang not in (None, "ja", "en"):
         raise TaiyakuError(f"the language is ja or en, not {selection.lang!r}")
-    if selection.lang and what not in ("translations", "unmatched"):
-        raise TaiyakuError(f"--lang is for translations and unmatched, not for {what}")
+    if selection.lang and what not in ("categories", "placements", "translations", "unmatched"):
+        raise TaiyakuError(f"--lang is for categories, placements, translations and unmatched, not for {what}")
     if selection.new and what != "terms":
         raise TaiyakuError(f"--new is for terms, not for {what}")
     stage, query = EXPORTS[what]

@@ -9,6 +9,7 @@ from taiyaku.db.connection import transaction
 from taiyaku.db.search import categories_called, name_key
 from taiyaku.errors import TaiyakuError
 
+CONFIDENT = 0.9
 IN_FORCE = "status NOT IN ('rejected', 'superseded')"
 TRUSTED = "status IN ('accepted', 'confident')"
 

@@ -24,17 +24,28 @@ def nearest(
     heaviest of its common ones'. Within the budget the result is exact. Past it, the best 3k found are scored exactly.
     With `through`, the queries are `queries @ through`, which is never held whole.
     """
-    queries = sparse.csr_matrix(queries)
-    index = rows_of(sparse.csr_matrix(targets.T, copy=targets.format == "csc"))
-    _sort_by_weight(*index)
-    shared = (index, rows_of(sparse.csr_matrix(targets)), k, budget)
-    indices, scores = np.full((queries.shape[0], k), -1, np.int32), np.zeros((queries.shape[0], k), np.float32)
-    starts = range(0, queries.shape[0], QUERIES_PER_TASK)
-    blocks = (queries[start : start + QUERIES_PER_TASK] for start in starts)
-    tasks = (rows_of(block if through is None else block @ through) for block in blocks)
-    for start, found in zip(starts, spread(_search_block, shared, tasks, threads=True), strict=True):
-        indices[start : start + QUERIES_PER_TASK], scores[start : start + QUERIES_PER_TASK] = found
-    return indices, scores
+    return Index(targets).nearest(queries, k, budget, through)
+
+
+class Index:
+    """The inverted index of some rows, for several searches."""
+
+    def __init__(self, targets: sparse.spmatrix) -> None:
+        self._by_feature = rows_of(sparse.csr_matrix(targets.T, copy=targets.format == "csc"))
+        _sort_by_weight(*self._by_feature)
+        self._targets = rows_of(sparse.csr_matrix(targets))
+
+    def nearest(
+        self, queries: sparse.spmatrix, k: int, budget: int, through: sparse.csr_matrix | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        queries, shared = sparse.csr_matrix(queries), (self._by_feature, self._targets, k, budget)
+        indices, scores = np.full((queries.shape[0], k), -1, np.int32), np.zeros((queries.shape[0], k), np.float32)
+        starts = range(0, queries.shape[0], QUERIES_PER_TASK)
+        blocks = (queries[start : start + QUERIES_PER_TASK] for start in starts)
+        tasks = (rows_of(block if through is None else block @ through) for block in blocks)
+        for start, found in zip(starts, spread(_search_block, shared, tasks, threads=True), strict=True):
+            indices[start : start + QUERIES_PER_TASK], scores[start : start + QUERIES_PER_TASK] = found
+        return indices, scores
 
 
 def nearest_dense(queries: np.ndarray, targets: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -43,6 +54,11 @@ def nearest_dense(queries: np.ndarray, targets: np.ndarray, k: int) -> tuple[np.
     blocks = (queries[start : start + size] for start in range(0, len(queries) or 1, size))
     indices, scores = zip(*spread(_search_dense_block, (targets, k), blocks, threads=True), strict=True)
     return np.concatenate(indices), np.concatenate(scores)
+
+
+def as_pairs(indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What `nearest` found, as the query and the target of each pair."""
+    return np.nonzero(indices >= 0)[0].astype(np.int64), indices[indices >= 0].astype(np.int64)
 
 
 def as_matrix(indices: np.ndarray, scores: np.ndarray, columns: int) -> sparse.csr_matrix:

@@ -149,9 +149,24 @@ def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np
 
 def unit(rows: Any) -> Any:
     """Sparse or dense rows, scaled in place to length 1. A row of zeros stays."""
-    from sklearn.preprocessing import normalize  # slow to import, and `cluster` does without
+    # scikit-learn's `normalize` takes a second to import, which is all that classifying one text may take.
+    if sparse.issparse(rows):
+        rows = rows.tocsr().astype(np.result_type(rows.dtype, np.float32), copy=False)
+        _scale_to_unit(rows.indptr, rows.data)
+    else:
+        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+        rows /= np.where(lengths > 0, lengths, 1)[:, None]
+    return rows
 
-    return normalize(rows, copy=False) if rows.size else rows
+
+@njit(cache=True, nogil=True)
+def _scale_to_unit(starts: np.ndarray, values: np.ndarray) -> None:
+    for row in range(len(starts) - 1):
+        total = 0.0
+        for cell in range(starts[row], starts[row + 1]):
+            total += values[cell] * values[cell]
+        for cell in range(starts[row], starts[row + 1] if total else 0):
+            values[cell] /= np.sqrt(total)
 
 
 def centred(rows: np.ndarray, centre: np.ndarray | None = None) -> np.ndarray:
@@ -203,8 +218,14 @@ def dense_dots(left: np.ndarray, right: np.ndarray, rows: np.ndarray, columns: n
     """`paired_dots` for dense rows."""
     dots = np.zeros(len(rows), np.float32)
     for pair in range(len(rows)):
-        one, other, total = left[rows[pair]], right[columns[pair]], np.float32(0)
-        for dimension in range(len(one)):
-            total += one[dimension] * other[dimension]
-        dots[pair] = total
+        dots[pair] = dot(left[rows[pair]], right[columns[pair]])
     return dots
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def dot(one: np.ndarray, other: np.ndarray) -> np.float32:
+    """For compiled loops over short vectors, where a call of BLAS costs more than the sum."""
+    total = np.float32(0)
+    for dimension in range(len(one)):
+        total += one[dimension] * other[dimension]
+    return total

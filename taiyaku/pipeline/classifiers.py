@@ -1,6 +1,7 @@
-"""The classifiers of the align stage, kept in the database so that new text can be placed without a rerun."""
+"""What the align stage keeps of each tree in the database, so that new text can be placed without a rerun."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,12 +9,19 @@ import numpy as np
 
 from taiyaku.db.arrays import load_record, save_record
 from taiyaku.directories.alignment.classifier import Classifier
-from taiyaku.directories.alignment.space import Space
+from taiyaku.directories.alignment.space import Effort, Space
+from taiyaku.directories.merging.bridge import Links
+from taiyaku.directories.merging.destination import Contents, Destination
 
 
 @dataclass
-class Classes:
-    category_ids: np.ndarray  # of each node; 0 for the root
+class Catalogue:
+    """The database's rows that the nodes and titles of a tree stand for."""
+
+    node_ids: np.ndarray  # each node's category; 0 for the root
+    nodes: np.ndarray  # by category id
+    title_ids: np.ndarray  # each title's document; 0 for a category's name
+    effort: list  # the fields of `Effort`
 
 
 class Model(NamedTuple):
@@ -21,23 +29,36 @@ class Model(NamedTuple):
 
     space: Space  # for texts in the language
     classifier: Classifier  # into its tree
-    category_ids: np.ndarray
+    contents: Contents
+    catalogue: Catalogue
+
+    def destination(self) -> Destination:
+        return Destination(self.contents, self.classifier, self.space, Effort(*self.catalogue.effort))
 
 
 def save_model(db: sqlite3.Connection, lang: str, model: Model) -> None:
-    space, classifier = _as(np.float16, model.space, model.classifier)
-    save_record(db, f"{lang}.space", space)
-    save_record(db, f"{lang}.classifier", classifier)
-    save_record(db, f"{lang}.classes", Classes(model.category_ids))
+    for name, record in _as(np.float16, model)._asdict().items():
+        save_record(db, f"{lang}.{name}", record)
 
 
 def load_model(db: sqlite3.Connection, lang: str) -> Model:
-    space, classifier = load_record(db, f"{lang}.space", Space), load_record(db, f"{lang}.classifier", Classifier)
-    return Model(*_as(np.float32, space, classifier), load_record(db, f"{lang}.classes", Classes).category_ids)
+    records = (load_record(db, f"{lang}.{name}", kind) for name, kind in Model.__annotations__.items())
+    return _as(np.float32, Model(*records))
 
 
-def _as(kind: type, space: Space, classifier: Classifier) -> tuple[Space, Classifier]:
+def _as(kind: type, model: Model) -> Model:
     """The dense vectors are stored at half precision."""
-    return replace(space, vectors=space.vectors.astype(kind)), replace(
-        classifier, meanings=classifier.meanings.astype(kind)
+    return model._replace(
+        space=replace(model.space, vectors=model.space.vectors.astype(kind)),
+        classifier=replace(model.classifier, meanings=model.classifier.meanings.astype(kind)),
     )
+
+
+def links_from(lang: str, rows: Sequence[tuple[int, int, str, float]], ja: Catalogue, en: Catalogue) -> Links:
+    """`rows` have a Japanese and an English category's id, the relation and the confidence."""
+    ja_ids, en_ids, relations, confidence = (np.array([row[field] for row in rows]) for field in range(4))
+    ends = np.column_stack([ja.nodes[ja_ids.astype(np.int64)], en.nodes[en_ids.astype(np.int64)]])
+    # Categories that share a node have the same links.
+    once = np.unique(ends[:, 0] * len(en.node_ids) + ends[:, 1], return_index=True)[1]
+    own, other = ends[once].T[:: 1 if lang == "ja" else -1]
+    return Links(own, other, confidence[once], np.isin(relations[once], "narrower" if lang == "ja" else "broader"))

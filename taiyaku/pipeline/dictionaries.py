@@ -2,17 +2,19 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
-from taiyaku.db import jamdict
+from taiyaku.db import decisions, jamdict
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.compiling import FORMAT, compile_dictionary
 from taiyaku.lexicon.dictionary.entries import Entry, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
+from taiyaku.lexicon.senses.candidates import Rejected
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log, track
 
@@ -23,6 +25,17 @@ def load_dictionary(settings: Settings) -> Dictionary:
     if not folder.exists():
         _compile(settings.dictionaries, folder)
     return Dictionary(folder).adding(entry for path in settings.glossaries for entry in read_glossary(path))
+
+
+def reviewed_dictionary(
+    db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[str, str, str]] = ()
+) -> tuple[Dictionary, Rejected]:
+    """With the accepted pairs in front, and the rejected ones beside it. `mined` has terms, readings and English."""
+    decided = decisions.read(db, "term")
+    accepted = [Entry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"]
+    found = [Entry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
+    rejected = frozenset(decision.subject() for decision in decided if decision.verdict == "rejected")
+    return load_dictionary(settings).adding(found + accepted), rejected
 
 
 def _content_key(paths: tuple[Path, ...]) -> str:

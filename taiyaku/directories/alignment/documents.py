@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.directories.alignment.space import Effort, View, side_by_side
-from taiyaku.numeric.search import nearest
+from taiyaku.numeric.search import as_pairs, nearest
 from taiyaku.numeric.vectors import distinct, paired_dots, ranks
 
 CANDIDATES = 12
@@ -67,9 +67,7 @@ def _search(texts: View, sounds: View, places: View, effort: Effort) -> Cells:
         return [text, sound * np.float32(SOUND_SHARE**0.5), place * np.float32(LINK_BONUS**0.5)]
 
     sides = [side_by_side(parts, weigh, effort.search_features) for parts in zip(texts, sounds, places, strict=True)]
-    found, _ = nearest(sides[0], sides[1], CANDIDATES, effort.budget * 2)
-    rows, slots = np.nonzero(found >= 0)
-    return rows.astype(np.int64), found[rows, slots].astype(np.int64)
+    return as_pairs(nearest(sides[0], sides[1], CANDIDATES, effort.budget * 2)[0])
 
 
 def match_probability(

@@ -7,7 +7,7 @@ import numpy as np
 from taiyaku.directories.alignment.classifier import add_subtrees
 from taiyaku.directories.alignment.shape import Shape
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges
-from taiyaku.numeric.search import nearest_dense
+from taiyaku.numeric.search import as_pairs, nearest_dense
 from taiyaku.numeric.vectors import centred, dense_dots, grouping
 
 Encode = Callable[[Sequence[str]], np.ndarray]
@@ -25,8 +25,8 @@ class Encoded:
 
     def search(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Pairs of nodes with titles that are alike."""
-        found = nearest_dense(self.vectors[0], self.vectors[1], count)[0]
-        return self.nodes[0][np.nonzero(found >= 0)[0]], self.nodes[1][found[found >= 0]]
+        ja, en = as_pairs(nearest_dense(self.vectors[0], self.vectors[1], count)[0])
+        return self.nodes[0][ja], self.nodes[1][en]
 
     def measure(self, ja: np.ndarray, en: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The mean over the Japanese titles of the nearest English one, and the cosine of the profiles."""

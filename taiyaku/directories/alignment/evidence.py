@@ -11,7 +11,7 @@ from taiyaku.directories.alignment.encoded import Encoded
 from taiyaku.directories.alignment.shape import Shape
 from taiyaku.directories.alignment.space import Effort
 from taiyaku.directories.alignment.titles import Titles
-from taiyaku.numeric.search import nearest, nearest_dense
+from taiyaku.numeric.search import as_pairs, nearest, nearest_dense
 from taiyaku.numeric.vectors import centred, dense_dots, paired_dots, strongest
 
 Pairs = tuple[np.ndarray, np.ndarray]  # Japanese and English nodes
@@ -74,9 +74,8 @@ class Evidence:
         found = [nearest(ja.words, en.words, effort.candidates // 2, effort.category_budget)[0]]
         if affordable([ja.meanings, en.meanings]):
             found.append(nearest_dense(ja.meanings, en.meanings, effort.candidates)[0])
-        nodes = np.hstack(found)
         ends = [
-            (np.nonzero(nodes >= 0)[0], nodes[nodes >= 0]),
+            as_pairs(np.hstack(found)),
             self.titles.search(effort, affordable(self.titles.vectors)),
             strongest(self.votes.counts, effort.candidates // 4).nonzero(),
             strongest(self.urls, effort.candidates).nonzero(),

@@ -8,6 +8,7 @@ from numba import njit
 from scipy import sparse
 
 from taiyaku.directories.tree import Tree
+from taiyaku.numeric.ragged import table
 from taiyaku.numeric.vectors import grouping
 
 # A route goes up to an ancestor and then down. It has the number up * DOWNS + down; any longer one is FAR.
@@ -44,10 +45,22 @@ class Shape:
 
     @cached_property
     def subtree_sizes(self) -> np.ndarray:
-        sizes = np.ones(len(self), np.int64)
+        return self.sum_subtrees(np.ones(len(self), np.int64))
+
+    def sum_subtrees(self, values: np.ndarray) -> np.ndarray:
+        sums = values.copy()
         for level in self.levels[:0:-1]:
-            np.add.at(sizes, self.parent[level], sizes[level])
-        return sizes
+            np.add.at(sums, self.parent[level], sums[level])
+        return sums
+
+    @cached_property
+    def lineages(self) -> sparse.csr_array:
+        """The 0/1 matrix of nodes by themselves and their ancestors, the root apart."""
+        nodes, above = [np.arange(1, len(self))], [np.arange(1, len(self))]
+        while (going := self.parent[above[-1]] > 0).any():
+            nodes.append(nodes[-1][going])
+            above.append(self.parent[above[-1][going]])
+        return table(np.concatenate(nodes), np.concatenate(above), 1, (len(self), len(self)))
 
     @cached_property
     def families(self) -> sparse.csr_array:

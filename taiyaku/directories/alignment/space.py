@@ -1,7 +1,7 @@
 """Texts of both languages as vectors in one space."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,10 +30,12 @@ class Effort(NamedTuple):
     dimensions: int  # of word vectors
     titles: tuple[int, int]  # of a Japanese and of an English category's listings
     candidates: int  # from each search
+    dense_search: bool  # whether a text to be placed is compared with every vector of the tree
+    opened_children: int  # the most children of a linked category that are all measured against its listings
 
 
-THOROUGH = Effort(400, 160, 1000, 3000, 30_000, 256, (12, 40), 20)
-PRUNED = Effort(48, 32, 160, 1500, 5000, 128, (2, 0), 10)
+THOROUGH = Effort(400, 160, 1000, 3000, 30_000, 256, (12, 40), 20, True, 60)
+PRUNED = Effort(48, 32, 160, 1500, 5000, 128, (2, 0), 10, False, 12)
 
 
 class Wording(NamedTuple):
@@ -52,6 +54,7 @@ class Space:
     own_rarity: np.ndarray
     other_rarity: np.ndarray
     vectors: np.ndarray  # each word's English vector, times its inverse document frequency
+    rarest: float  # the inverse document frequency of a word that is in one text
     centre: np.ndarray
 
     def words(self, texts: Wording) -> sparse.csr_array:
@@ -59,6 +62,17 @@ class Space:
         parts = [(texts.counts, self.own_rarity), (texts.translated, self.other_rarity)]
         counts, rarities = zip(*(parts[::-1] if self.japanese else parts), strict=True)
         return project(counts, rarities, self.features)
+
+    @property
+    def first_own_feature(self) -> int:
+        """In the rows of `words`, English words come before Japanese ones."""
+        return len(self.other_rarity) * self.japanese
+
+    def over(self, known: np.ndarray, new_vectors: np.ndarray) -> "Space":
+        """For `meanings` over other words: each has its number here, or -1 and a unit vector, and is then very rare."""
+        vectors = np.zeros((len(known), self.vectors.shape[1]), np.float32)
+        vectors[known >= 0], vectors[known < 0] = self.vectors[known[known >= 0]], new_vectors * self.rarest
+        return replace(self, vectors=vectors)
 
     def meanings(self, counts: sparse.csr_array) -> np.ndarray:
         """Unit sums of word vectors, less what all texts of the language have in common."""
@@ -73,7 +87,9 @@ def fit_spaces(ja: Wording, en: Wording, vectors: Sequence[np.ndarray], features
         weights = np.log((counts.shape[0] + 1) / (np.bincount(counts.indices, minlength=counts.shape[1]) + 0.5))
         weighted = vectors[side] * weights.astype(np.float32)[:, None]
         centre = mean_direction(unit(counts[:: 1 + counts.shape[0] // ROWS_PER_BLOCK].log1p() @ weighted))
-        return Space(side == 0, features, rarities[side], rarities[1 - side], weighted, centre)
+        return Space(
+            side == 0, features, rarities[side], rarities[1 - side], weighted, float(weights.max(initial=1)), centre
+        )
 
     return fit(0, ja.counts), fit(1, en.counts)
 

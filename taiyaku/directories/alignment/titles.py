@@ -11,7 +11,7 @@ from taiyaku.directories.alignment.shape import Outline, Shape
 from taiyaku.directories.alignment.space import Effort
 from taiyaku.directories.tree import Tree
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, table
-from taiyaku.numeric.search import nearest_dense
+from taiyaku.numeric.search import as_pairs, nearest_dense
 from taiyaku.numeric.vectors import cells, dense_dots, ranks
 
 VECTOR_SHARE = 0.4  # of two titles' similarity; the rest is how far their words account for each other
@@ -123,8 +123,7 @@ class Titles:
         found = self.matcher.nearest(2 * effort.candidates, effort.category_budget)
         if by_vectors:
             found = np.hstack([found, nearest_dense(self.vectors[0], self.vectors[1], effort.candidates // 2)[0]])
-        ja, slots = np.nonzero(found >= 0)
-        en = found[ja, slots].astype(np.int64)
+        ja, en = as_pairs(found)
         similarity, nodes = self._similarity(ja, en), (self.chosen[0].nodes[ja], self.chosen[1].nodes[en])
         best = np.flatnonzero(ranks(nodes[0] * len(self.shapes[1]) + nodes[1], similarity) == 0)
         best = best[(ranks(nodes[0][best], similarity[best]) < effort.candidates) & (similarity[best] > 0)]

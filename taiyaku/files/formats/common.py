@@ -17,6 +17,7 @@ class Export(NamedTuple):
     rows: Iterable[tuple[Any, ...]]
     credits: list[str]
     bases: dict[str, str]  # language -> the start of its categories' IRIs
+    into: str | None = None  # the language of the merged directory, or that a memory translates into
 
     def records(self) -> Iterator[dict[str, Any]]:
         for row in self.rows:
@@ -29,7 +30,7 @@ class Export(NamedTuple):
 @contextmanager
 def as_utf8(stream: BinaryIO) -> Iterator[TextIO]:
     """Text on top of `stream`, which stays open."""
-    text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+    text = io.TextIOWrapper(stream, encoding="utf-8", newline="", write_through=True)
     try:
         yield text
     finally:

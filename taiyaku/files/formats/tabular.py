@@ -17,7 +17,7 @@ _WIDTHS = {"ja": 36, "en": 40, "path": 60, "url": 40, "category": 36, "ja_exampl
 
 
 def _for_review(export: Export) -> list[str]:
-    return REVIEW_COLUMNS if "status" in export.columns else []
+    return REVIEW_COLUMNS if {"ja", "en", "status"} <= set(export.columns) else []
 
 
 def _delimited(stream: BinaryIO, export: Export, delimiter: str) -> None:

@@ -1,7 +1,7 @@
 """The translations that each word may take, before any context is read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +23,8 @@ NAME_TAGGED_BOOST = 3
 OTHER_READING_WEIGHT = 0.25
 # Antonyms share contexts, so a borrowed translation only hints at the topic.
 BORROWED_SHARE = 0.4
+# A rarer gloss adds more noise and work to a translated text than it is worth.
+LEAST_PROBABILITY = 0.02
 GUESSED = ("parts", "sound", "cluster")
 # How often a word's best guess of each kind is a translation at all, roughly.
 TRUST = {"parts": 0.4, "sound": 0.6, "cluster": 0.1}
@@ -87,6 +89,10 @@ class Candidates:
         shape = (len(self.starts) - 1, len(self.items))
         return sparse.csr_matrix((values.astype(np.float32), np.arange(len(self.items)), self.starts), shape)
 
+    def glosses(self, probability: np.ndarray, least: float = LEAST_PROBABILITY) -> sparse.csr_matrix:
+        """Words by the other language's words, given each candidate's probability."""
+        return self.by_word(np.where(probability >= least, probability, 0)) @ self.parts
+
     def shares(self, values: np.ndarray) -> np.ndarray:
         """`values`, scaled to sum to 1 over each word."""
         totals = np.bincount(self.word, values, len(self.starts) - 1)
@@ -98,11 +104,8 @@ def list_candidates(
 ) -> dict[str, list[list[Candidate]]]:
     """By language, then by word."""
     japanese, english = vocabularies["ja"], vocabularies["en"]
-    guesser = Guesser(dictionary, english)
-    forward = [
-        _tidy(c for c in _into_english(word, dictionary, english, guesser) if (word.key, c.key) not in rejected)
-        for word in japanese.words
-    ]
+    guesser = Guesser(dictionary, (word.text for word in english.words))
+    forward = [english_candidates(word, dictionary, english.numbers, guesser, rejected) for word in japanese.words]
     backward: dict[str, list[Candidate]] = defaultdict(list)
     for word, candidates in zip(japanese.words, forward, strict=True):
         for candidate in candidates:
@@ -111,17 +114,29 @@ def list_candidates(
     for word in english.words:
         found = backward[word.key]
         if len(found) < UNSEEN_HEADWORDS:
-            found += map(_candidate, dictionary.headwords(word.key, UNSEEN_HEADWORDS))
-        usual_first = sorted((c for c in found if (c.key, word.key) not in rejected), key=lambda c: -c.weight)
-        backward[word.key] = _tidy(Candidate(*c[:3], place, c.weight) for place, c in enumerate(usual_first, 1))
+            found += map(as_candidate, dictionary.headwords(word.key, UNSEEN_HEADWORDS))
+        backward[word.key] = japanese_candidates(word, found, rejected)
     return {"ja": forward, "en": [backward[word.key] for word in english.words]}
 
 
-def _candidate(gloss: Gloss, scale: float = 1) -> Candidate:
+def english_candidates(
+    word: Word, dictionary: Dictionary, english: Container[str], guesser: Guesser, rejected: Rejected
+) -> list[Candidate]:
+    """Of a Japanese word. `english` has the keys of the English side's words."""
+    return _tidy(c for c in _into_english(word, dictionary, english, guesser) if (word.key, c.key) not in rejected)
+
+
+def japanese_candidates(word: Word, found: Iterable[Candidate], rejected: Rejected) -> list[Candidate]:
+    """Of an English word. The dictionary has no senses in this direction, so each translation counts as one."""
+    usual_first = sorted((c for c in found if (c.key, word.key) not in rejected), key=lambda c: -c.weight)
+    return _tidy(Candidate(*c[:3], place, c.weight) for place, c in enumerate(usual_first, 1))
+
+
+def as_candidate(gloss: Gloss, scale: float = 1) -> Candidate:
     return Candidate(gloss.text, gloss.key, gloss.origin, gloss.sense, gloss.weight * scale)
 
 
-def _into_english(word: Word, dictionary: Dictionary, english: Vocabulary, guesser: Guesser) -> list[Candidate]:
+def _into_english(word: Word, dictionary: Dictionary, english: Container[str], guesser: Guesser) -> list[Candidate]:
     glosses = dictionary.translations("ja", word.key, MOST_GLOSSES)
     if word.pos in (Pos.LATIN, Pos.NUMBER) and word.text.isascii() and not any(g.origin == "glossary" for g in glosses):
         return [Candidate(word.text, english_key(word.text), "copy", 1, 1)]
@@ -130,12 +145,12 @@ def _into_english(word: Word, dictionary: Dictionary, english: Vocabulary, guess
     found, unseen_names = [], 0
     for gloss in sorted(glosses, key=lambda gloss: gloss.reading != word.reading):
         is_name = gloss.origin == "name"
-        if is_name and gloss.key not in english.numbers:
+        if is_name and gloss.key not in english:
             unseen_names += 1
             if unseen_names > UNSEEN_NAMES or (word.pos != Pos.NAME and glosses[0].origin != "name"):
                 continue
         scale = 1 if gloss.reading in (word.reading, "") else OTHER_READING_WEIGHT
-        found.append(_candidate(gloss, scale * (NAME_TAGGED_BOOST if is_name and word.pos == Pos.NAME else 1)))
+        found.append(as_candidate(gloss, scale * (NAME_TAGGED_BOOST if is_name and word.pos == Pos.NAME else 1)))
     if all(candidate.origin == "name" for candidate in found):
         last = max((candidate.number for candidate in found), default=0)
         for place, (text, origin, weight) in enumerate(guesser.guesses(word), last + 1):
@@ -152,15 +167,15 @@ def _tidy(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(kept, key=lambda candidate: candidate.number)
 
 
-def link_candidates(by_word: list[list[Candidate]], other: Vocabulary) -> Candidates:
-    """Tie each candidate to the words of the other language that it is made of."""
+def link_candidates(by_word: list[list[Candidate]], other: Mapping[str, int]) -> Candidates:
+    """Tie each candidate to the words of the other language that it is made of. `other` numbers their keys."""
     items = [candidate for candidates in by_word for candidate in candidates]
-    target = np.array([other.numbers.get(item.key, -1) for item in items], np.int32)
+    target = np.array([other.get(item.key, -1) for item in items], np.int32)
     whole = np.flatnonzero(target >= 0)
     rows, columns, weights = whole.tolist(), target[whole].tolist(), [1.0] * len(whole)
     for row, item in enumerate(items):
         if " " in item.key:
-            parts = [other.numbers[part] for part in item.key.split() if part in other.numbers]
+            parts = [other[part] for part in item.key.split() if part in other]
             rows += [row] * len(parts)
             columns += parts
             weights += [1 / max(len(parts), 2) ** 0.5] * len(parts)

@@ -17,8 +17,7 @@ from taiyaku.lexicon.text.corpus import Corpus
 from taiyaku.progress import track
 
 OTHER = {"ja": "en", "en": "ja"}
-# A rarer gloss adds more noise and work to a translated text than it is worth.
-LEAST_PROBABILITY, LEAST_PROBABILITY_IN_SEARCH = 0.02, 0.08
+LEAST_PROBABILITY_IN_SEARCH = 0.08
 
 
 @dataclass
@@ -78,12 +77,6 @@ class Translated(NamedTuple):
     confidence: np.ndarray  # of each choice
 
 
-def gloss_matrix(
-    candidates: Candidates, probability: np.ndarray, least: float = LEAST_PROBABILITY
-) -> sparse.csr_matrix:
-    return candidates.by_word(np.where(probability >= least, probability, 0)) @ candidates.parts
-
-
 class _Side(NamedTuple):
     """What is known of one language before any sense is chosen."""
 
@@ -118,19 +111,19 @@ def _read(source: Source, dictionary: Dictionary, method: str, seed: int) -> _Si
 
 def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], method: str, seed: int) -> Translated:
     vocabulary, counts, title_counts = own.found[:3]
-    candidates = link_candidates(listed, other.found.vocabulary)
+    candidates = link_candidates(listed, other.found.vocabulary.numbers)
     prior = choice.first_guess(candidates, other.frequency)
     clusters = sense_clusters.cluster_words(own.contexts, candidates, prior, seed)
     borrowed = sense_clusters.mates_translations(clusters, candidates, prior)
     sense_clusters.borrow(listed, borrowed, other.found.vocabulary)
 
-    candidates = link_candidates(listed, other.found.vocabulary)
+    candidates = link_candidates(listed, other.found.vocabulary.numbers)
     prior = choice.first_guess(candidates, other.frequency)
     fit = sense_clusters.cluster_fit(borrowed, other.contexts, candidates)
     if method in ("first", "all"):
         nearest = sparse.csr_matrix((counts.shape[0], other.vectors.shape[0]), dtype=np.float32)
     else:
-        glosses = gloss_matrix(candidates, prior, LEAST_PROBABILITY_IN_SEARCH)
+        glosses = candidates.glosses(prior, LEAST_PROBABILITY_IN_SEARCH)
         nearest = choice.find_neighbours(own.vectors, glosses, other.vectors)
     around = choice.surroundings(nearest, own.text_category, other.found.counts)
     nearby, anywhere = choice.nearby_use(counts, candidates, around)
@@ -147,7 +140,7 @@ def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], met
         keys=[word.key for word in vocabulary.words],
         counts=counts,
         title_counts=title_counts,
-        glosses=gloss_matrix(candidates, usual),
+        glosses=candidates.glosses(usual),
         clusters=clusters,
         choices=choices[:0] if method == "all" else choices,
         candidate_words=candidates.parts,

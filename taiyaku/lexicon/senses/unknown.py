@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from rapidfuzz.distance import Indel
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
-from taiyaku.lexicon.senses.words import Vocabulary, Word
+from taiyaku.lexicon.senses.words import Word
 from taiyaku.lexicon.sound.consonants import consonants
 from taiyaku.lexicon.sound.romaji import romaji_key, romanise
 from taiyaku.lexicon.text.corpus import Pos
@@ -22,9 +22,10 @@ _KATAKANA = re.compile("[ァ-ヶー・]{3,}")
 
 
 class Guesser:
-    def __init__(self, dictionary: Dictionary, english: Vocabulary) -> None:
+    def __init__(self, dictionary: Dictionary, english: Iterable[str]) -> None:
+        """`english` has the words of the English side."""
         self._dictionary = dictionary
-        self._spellings = [word.text.lower() for word in english.words if word.key.isalpha()]
+        self._spellings = [text.lower() for text in english if text.isalpha()]
 
     def guesses(self, word: Word) -> Iterator[tuple[str, str, float]]:
         """Translation, origin and weight."""

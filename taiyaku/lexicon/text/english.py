@@ -1,8 +1,6 @@
-"""English sentences and tokens, by NLTK's tokenizer."""
+"""English sentences and tokens."""
 
 import re
-from functools import cache
-from typing import Any
 
 from taiyaku.lexicon.text.corpus import Pos, TokenType
 from taiyaku.spelling import english_key
@@ -11,6 +9,7 @@ from taiyaku.spelling import english_key
 SENTENCE_END = re.compile(
     r" (?:(?<=[.!?] )(?<!\b[A-Za-z]\. )(?<!\b(?:Mt|St|Dr|Mr|Ms|No|vs)\. )(?=[A-Z0-9\"(])|(?=[*•] ))|\n"
 )
+_TOKEN = re.compile(r" ?(?:[^\W_]+(?:\+\+|#(?!\w))?|\S)")
 FUNCTION_WORDS = frozenset(
     """a about above after again against all also although am among an and another any are around as at be because been
     before being below between both but by can cannot could did do does doing during each either etc even every few for
@@ -22,16 +21,9 @@ FUNCTION_WORDS = frozenset(
 )
 
 
-@cache
-def _tokenizer() -> Any:
-    from nltk.tokenize import RegexpTokenizer
-
-    return RegexpTokenizer(r" ?(?:[^\W_]+(?:\+\+|#(?!\w))?|\S)")
-
-
 def tokenise(sentence: str) -> list[str]:
     """The tokens, each starting with a space if one came before."""
-    return _tokenizer().tokenize(sentence)
+    return _TOKEN.findall(sentence)
 
 
 def describe(surface: str) -> TokenType:

@@ -1,15 +1,12 @@
-"""The align stage: category links, and then document pairs."""
+"""The align stage: category links, then document pairs, then every listing's place in the other tree."""
 
 import json
 import sqlite3
 
-import numpy as np
-
 from taiyaku.db import alignment
 from taiyaku.directories.alignment.links import CONFIDENT
-from taiyaku.pipeline.classifiers import Model, save_model
-from taiyaku.pipeline.collection import LANGUAGES
 from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.stages.align_places import Placements
 from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.pipeline.stages.outcome import Outcome
 
@@ -22,26 +19,16 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     del aligner.evidence
     pairs = aligner.pair(links)
     ja, en = aligner.ja, aligner.en
+    rows = [
+        (int(ja.ids[link.ja]), int(en.ids[link.en]), link.relation, link.confidence, rank, json.dumps(link.evidence))
+        for found in links.values()
+        for rank, link in enumerate(found, 1)
+    ]
+    placements = Placements(aligner, classifiers, [row[:4] for row in rows], pairs)
 
     def save(db: sqlite3.Connection) -> None:
-        alignment.replace_links(
-            db,
-            (
-                (
-                    int(ja.ids[link.ja]),
-                    int(en.ids[link.en]),
-                    link.relation,
-                    link.confidence,
-                    rank,
-                    json.dumps(link.evidence),
-                )
-                for found in links.values()
-                for rank, link in enumerate(found, 1)
-            ),
-        )
-        for side, (lang, tree) in enumerate(zip(LANGUAGES, (ja, en), strict=True)):
-            ids = np.append(0, tree.ids[aligner.outlines[side].row_of_node[1:]])
-            save_model(db, lang, Model(aligner.spaces[side], classifiers[side], ids))
+        alignment.replace_links(db, rows)
+        placements.save(db)
         columns = (ja.document_ids[pairs.ja], en.document_ids[pairs.en], *pairs[2:])
         alignment.replace_pairs(db, zip(*(column.tolist() for column in columns), strict=True))
 
@@ -49,6 +36,7 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         "categories": len(ja),
         "confident_links": sum(found[0].confidence >= CONFIDENT for found in links.values()),
         "confident_document_pairs": int(((pairs.rank == 1) & (pairs.confidence >= CONFIDENT)).sum()),
+        "confident_placements": placements.confident(),
     }
     if agreement is not None:
         summary["tree_agreement"] = round(agreement, 2)

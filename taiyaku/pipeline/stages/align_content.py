@@ -24,19 +24,17 @@ from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.terms.knowledge import load_knowledge
 from taiyaku.lexicon.text.encoder import encode
-from taiyaku.lexicon.text.word_vectors import word_vectors
+from taiyaku.lexicon.text.word_vectors import gloss_vectors, word_vectors
 from taiyaku.lexicon.titles.matcher import TitleMatcher
 from taiyaku.lexicon.titles.morphemes import learn_morphemes
 from taiyaku.lexicon.titles.pieces import Glosses, cut_titles, weigh_senses
 from taiyaku.lexicon.titles.words import english_titles
 from taiyaku.numeric.ragged import table
-from taiyaku.numeric.vectors import grouping, ranks, row_range, unit
+from taiyaku.numeric.vectors import grouping, ranks, row_range
 from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
 
-# A gloss counts in its word's vector by this power of its weight, which favours the usual senses.
-GLOSS_POWER = 4
 MOST_ENCODED = 30_000  # English names; of more, only the candidates that are found without the encoder
 ENCODED_TITLES, ENCODED_RIVALS = 8, 4
 
@@ -52,7 +50,10 @@ def read_content(
     senses, trees = weigh_senses(japanese_senses(sides[0].db)), [side.tree for side in sides]
     titles = _read_titles(sides, outlines, senses, settings, effort)
     listed = [_listed(side, outline) for side, outline in zip(sides, outlines, strict=True)]
-    vectors = _word_vectors(sides, senses, effort.dimensions)
+    vectors = [
+        gloss_vectors([senses.get(key, ()) for key in sides[0].translation.keys], effort.dimensions),
+        word_vectors(sides[1].translation.words, effort.dimensions),
+    ]
     for side in sides:
         del side.translation
     spaces = fit_spaces(listed[0].texts, listed[1].texts, vectors, effort.text_features)
@@ -120,22 +121,6 @@ def _listed(side: Side, outline: Outline) -> Listed:
     return Listed(
         wording(side), sparse.csr_array(words.title_counts), nodes, len(side.tree), sparse.csr_array(words.glosses)
     )
-
-
-def _word_vectors(sides: Sequence[Side], senses: dict[str, Glosses], dimensions: int) -> list[np.ndarray]:
-    """A Japanese word's vector is the mean of its translations'."""
-    keys, numbers = sides[0].translation.keys, dict[str, int]()
-    rows = [
-        (word, numbers.setdefault(text, len(numbers)), weight**GLOSS_POWER)
-        for word, key in enumerate(keys)
-        for text, weight in senses.get(key, ())
-    ]
-    words, texts, weights = np.array(rows).reshape(-1, 3).T
-    glosses = table(words, texts, weights, (len(keys), len(numbers)))
-    return [
-        unit(glosses @ word_vectors(list(numbers), dimensions)),
-        word_vectors(sides[1].translation.words, dimensions),
-    ]
 
 
 def _votes(texts: Texts, tree: Tree, outline: Outline, classifier: Classifier, budget: int) -> sparse.csr_array:

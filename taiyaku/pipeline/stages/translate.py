@@ -5,30 +5,24 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from taiyaku.db import decisions, texts
+from taiyaku.db import texts
 from taiyaku.db import translation as tables
 from taiyaku.db.arrays import save_record
 from taiyaku.directories.tree import Tree
-from taiyaku.lexicon.dictionary.entries import Entry, Sense
 from taiyaku.lexicon.senses.translation import Source, Translated, translate
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.pipeline.collection import LANGUAGES, load_side
-from taiyaku.pipeline.dictionaries import load_dictionary
+from taiyaku.pipeline.dictionaries import reviewed_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.outcome import Outcome
 from taiyaku.progress import track
-from taiyaku.spelling import english_key, japanese_key, normalise
 
 DOCUMENTS_PER_BLOCK = 20_000
 
 
 def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[str, str, str]] = ()) -> Outcome:
     """`mined` holds the term, reading and translation of pairs from an earlier round."""
-    decided = decisions.read(db, "term")
-    accepted = [Entry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"]
-    rejected = frozenset((japanese_key(normalise(d.ja)), english_key(d.en)) for d in decided if d.verdict == "rejected")
-    found = [Entry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
-    dictionary = load_dictionary(settings).adding(found + accepted)
+    dictionary, rejected = reviewed_dictionary(db, settings, mined)
 
     trees, sources = {lang: load_side(db, lang).tree for lang in LANGUAGES}, {}
     for lang, tree in trees.items():

@@ -8,10 +8,7 @@ import pytest
 
 from taiyaku.db import decisions
 from taiyaku.db.connection import connect
-from taiyaku.directories.alignment.classifier import Texts
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.classifiers import load_model
-from taiyaku.pipeline.collection import load_side
 from taiyaku.pipeline.results import evaluate
 from taiyaku.pipeline.stages import align_content, run
 from taiyaku.pipeline.stages.crawl import CrawlOptions
@@ -207,18 +204,6 @@ def test_an_encoder_adds_its_evidence(aligned, monkeypatch):
     best = best_links(path)
     assert {ja: link[0] for ja, link in best.items()} == {"子": "Gamma", "丑": "Alpha", "寅": "Beta"}
     assert json.loads(best["子"][3])["encoder"] > 1
-
-
-@pytest.mark.parametrize(("lang", "into", "wanted"), [("ja", "en", QUAKES), ("en", "ja", JA_QUAKES)])
-def test_the_stored_classifier_places_listings_in_the_other_tree(sample_db, lang, into, wanted):
-    with connect(sample_db) as db:
-        side, space, model = load_side(db, lang), load_model(db, lang).space, load_model(db, into)
-        texts, homes = align_content.wording(side), side.tree.text_category
-        paths = dict(db.execute("SELECT id, path FROM categories"))
-    found = model.classifier.classify(Texts(space, texts.counts, space.words(texts), homes), 3000)
-    own = side.tree.paths.index(JA_QUAKES if lang == "ja" else QUAKES)
-    placed = [paths[each] for each in model.category_ids[found[homes == own].argmax(axis=1)].tolist()]
-    assert placed.count(wanted) > len(placed) / 2
 
 
 def test_a_name_repeated_down_the_levels_is_one_confident_link(aligned):

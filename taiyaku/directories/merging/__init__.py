@@ -1,0 +1,1 @@
+"""Placing texts in the other tree, and the merged directory."""

@@ -1,0 +1,130 @@
+"""The texts that `classify` is given, as users give them, and its answers."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from io import BufferedIOBase
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from taiyaku import limits
+from taiyaku.directories.sources.languages import labelled
+from taiyaku.directories.sources.user_tables import ALIASES
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.markup import plain, without_ruby
+from taiyaku.files.rows import cell_text, delimited_rows, refuse
+from taiyaku.files.streams import BLOCK, open_binary, open_text
+from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, find_tables, records
+
+BATCH_ITEMS, BATCH_CHARACTERS = 2000, 900_000
+_NAMES = {name: ALIASES[name] for name in ("title", "text", "lang")} | {"id": [*ALIASES["id"], *ALIASES["url"]]}
+_PLAIN_SUFFIXES = (".txt", ".text")
+
+
+class Item(NamedTuple):
+    id: str
+    title: str = ""
+    text: str = ""
+    lang: str | None = None  # None: told from the text
+
+
+class Placement(NamedTuple):
+    """A place for an item. `status` is confident, doubtful or, with no category, nowhere."""
+
+    id: str
+    category: str | None
+    category_id: str | None
+    confidence: float
+    status: str
+    why: str
+
+
+def _item(number: int, cells: Mapping[str, object], place: str) -> Item:
+    title, text, lang, name = (cell_text(cells.get(column)) for column in _NAMES)
+    if lang and not labelled(lang):
+        refuse(place, f"lang is {lang[:20]!r}, not ja or en")
+    return Item(name or str(number), without_ruby(title), without_ruby(plain(text)), labelled(lang))
+
+
+def as_items(given: Iterable[str | Mapping[str, object]], numbers: Iterator[int] | None = None) -> Iterator[Item]:
+    """Texts, or mappings with the keys of a table's columns. One without an id gets its number, from 1."""
+    for each, number in zip(given, numbers or count(1), strict=False):
+        cells = {"text": each} if isinstance(each, str) else each
+        if not isinstance(cells, Mapping) or not cells.keys() & {"title", "text"}:
+            raise TaiyakuError(f"item {number} is neither a text nor a mapping with the key title or text")
+        yield _item(number, cells, f"item {number}")
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item.title) + len(item.text)
+        if len(batch) >= BATCH_ITEMS or size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _columns(named: Mapping[str, str]) -> list[Columns]:
+    """A table needs a title or a text, and every column that the user names."""
+    aliases = _NAMES | {ours: [theirs] for ours, theirs in named.items()}
+    either = [list(dict.fromkeys([needed, *named])) for needed in ("title", "text")]
+    return [Columns(required, [name for name in _NAMES if name not in required], aliases) for required in either]
+
+
+def _is_table(first_line: str, named: Mapping[str, str]) -> bool:
+    headers = [cells for each in DELIMITERS for _, cells in delimited_rows([first_line], each, "the first line")]
+    has_header = any(not columns.missing(header) for columns in _columns(named) for header in headers)
+    return bool(named) or has_header or first_line.lstrip().startswith(('{"', "[{"))
+
+
+def read_file(path: Path, named: Mapping[str, str], name: str = "") -> Iterator[Item]:
+    """A table, or a text file with an item on each line."""
+    if path.suffix.lower() in _PLAIN_SUFFIXES:
+        with open_text(path) as lines:
+            if not any(_is_table(line, named) for line in islice(lines, limits.MAX_HEADER_LINE)):
+                lines.seek(0)
+                yield from _with_words(as_items(lines))
+                return
+    yield from _read_table(path, named, name or str(path))
+
+
+def _read_table(path: Path, named: Mapping[str, str], name: str) -> Iterator[Item]:
+    numbers, (titled, untitled) = count(1), _columns(named)
+    with open_binary(path, name) as stream:
+        try:
+            columns = titled if next(find_tables(stream, name, titled)) else untitled
+        except MissingColumnsError:
+            columns = untitled
+        for table in find_tables(stream, name, columns):
+            for line, cells in records(table, columns):
+                yield _item(next(numbers), dict(zip(columns.names, cells, strict=True)), f"{table.name}, line {line}")
+
+
+def _with_words(items: Iterable[Item]) -> Iterator[Item]:
+    """An empty line is no item, but it has its number."""
+    return (item for item in items if item.text.strip())
+
+
+def read_stream(stream: BufferedIOBase, named: Mapping[str, str]) -> Iterator[list[Item]]:
+    """Batches of the UTF-8 lines that have come so far, so that a program can wait for each answer. Or a table."""
+    data, numbers = stream.readline(limits.MAX_LINE_BYTES), count(1)
+    if _is_table(data.decode("utf-8-sig", "replace"), named):
+        with tempfile.TemporaryDirectory() as folder:
+            with (path := Path(folder, "items")).open("wb") as copy:
+                copy.write(data)
+                shutil.copyfileobj(stream, copy)
+            yield from batches(read_file(path, named, "standard input"))
+        return
+    while data:
+        if not data.endswith(b"\n"):
+            data += stream.readline(limits.MAX_LINE_BYTES)
+        try:
+            lines = data.decode("utf-8-sig").removesuffix("\n").split("\n")
+        except UnicodeDecodeError:
+            raise TaiyakuError("standard input is not UTF-8: give it as a file, with --file") from None
+        yield from batches(_with_words(as_items(lines, numbers)))
+        data = stream.read1(BLOCK)
