@@ -43,9 +43,10 @@ class Bridge(NamedTuple):
         inherited, upward = _inherited(linked, own), shape.families.T
         # Where a tree keeps its listings in the leaves, a link to a branch sends them further down.
         child_share = shape.sum_children(other.shares) / np.maximum(shape.child_counts, 1)
-        holding = AT * np.minimum(other.shares / np.maximum(child_share, 1e-30), 1)
+        holding = AT * np.minimum(other.shares / np.maximum(child_share, 1e-30), 1) + UNDER * (shape.child_counts == 0)
         regions = scale_columns(linked, AT + UNDER - holding) + inherited * (AT + UNDER)
         regions += (linked + inherited) @ upward * BESIDE
+        regions.eliminate_zeros()
         return cls(scale_columns(linked, holding), scale_columns(regions.tocsr(), np.arange(size) > 0))
 
     def of_listings(self, nodes: np.ndarray) -> "Bridge":
@@ -70,10 +71,10 @@ class Bridge(NamedTuple):
         return distinct(*(rows.astype(np.int64) * len(shape) + nodes for rows, nodes in found))
 
     def chances(self, other: Destination, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        """The probability of each pair by the links, apart from `anywhere`. `rows` ascend."""
+        """[2 x pairs]: the probability of each pair by `points`, and by `regions`. `rows` ascend."""
         densities = scale_columns(self.regions, 1 / other.subtree_shares)
         within = paired_dots(densities, other.shape.lineages, rows, nodes) * other.shares[nodes]
-        return cells(self.points, rows, nodes) + within
+        return np.array([cells(self.points, rows, nodes), within])
 
 
 def _inherited(linked: sparse.csr_array, own: Shape) -> sparse.csr_array:

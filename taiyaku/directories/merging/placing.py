@@ -61,8 +61,8 @@ class Candidates:
         self.measures, self.title = tree.measure(texts, self.texts, self.nodes)
         self.fit = self.measures @ USUAL_WEIGHTS / USUAL_WEIGHTS.sum()
         self.shares = tree.shares[self.nodes]
-        self.linked = expected.chances(tree, self.texts, self.nodes) if expected else np.zeros(len(self.texts))
-        self.prior = self.linked + self.shares * (expected.anywhere[self.texts] if expected else 1)
+        self.linked = expected.chances(tree, self.texts, self.nodes) if expected else np.zeros((2, len(self.texts)))
+        self.prior = self.linked.sum(axis=0) + self.shares * (expected.anywhere[self.texts] if expected else 1)
 
     def best_fit(self, counted: np.ndarray | bool = True) -> np.ndarray:
         return group_max(self.texts, np.maximum(self.fit * counted, 0), self.count)
@@ -81,10 +81,13 @@ class Candidates:
         return (odds / np.bincount(texts, odds)[texts])[: len(self.texts)]
 
     def across(self, calibration: Calibration, link_power: float = 1) -> np.ndarray:
-        """Probabilities in the other language's tree. It may lack the subject, so what no link supports counts less."""
-        trust = UNLINKED_TRUST * expit((self.fit - CHANCE_FIT) / CHANCE_FIT_WIDTH)
-        supported = self.linked / self.prior
-        return self.probability(TEXT_POWER * calibration.weights, link_power) * (supported + (1 - supported) * trust)
+        """Probabilities in the other language's tree, which may lack the subject.
+
+        The best of bad candidates is still bad. So a place that no link names must fit the text beyond chance.
+        """
+        (named, in_region), beyond_chance = self.linked / self.prior, expit((self.fit - CHANCE_FIT) / CHANCE_FIT_WIDTH)
+        trust = named + beyond_chance * (in_region + UNLINKED_TRUST * (1 - named - in_region))
+        return self.probability(TEXT_POWER * calibration.weights, link_power) * trust
 
     def best(self, confidence: np.ndarray, count: int = KEPT) -> Places:
         kept = np.flatnonzero(confidence >= LEAST_CONFIDENCE)

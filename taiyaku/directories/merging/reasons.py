@@ -39,7 +39,7 @@ def likeliest_homes(found: Classified, bridge: Bridge, other: Destination) -> np
     """For each place, the node of the text's own tree whose links do most for it; 0 where none does much."""
     homes = found.homes[found.places.texts].tocoo()
     chances = bridge.of_listings(homes.col).chances(other, np.arange(homes.nnz), found.places.nodes[homes.row])
-    support = homes.data * chances
+    support = homes.data * chances.sum(axis=0)
     best = (ranks(homes.row, support) == 0) & (support >= LEAST_HOME_SUPPORT)
     nodes = np.zeros(len(found.places.texts), np.int64)
     nodes[homes.row[best]] = homes.col[best]

@@ -29,6 +29,7 @@ _DETERMINERS = {
     "いわゆる": "so-called",
 }  # fmt: skip
 _AFFIXES = {"本": "this", "当": "this", "同": "same", "第": "no.", "的": "", "お": "", "ご": "", "御": ""}
+_MANNER = "方"
 # What may follow a noun, the longest first. A role is a preposition, or one of these.
 SUBJECT, TOPIC, OBJECT, OF = "subject", "topic", "object", "of"
 _JOINERS = {
@@ -91,6 +92,9 @@ def _phrases(words: list[Word]) -> list[_Phrase]:
             continue
         if sign in _STOPS and (word.surface != sign or not _is_inside_latin(last, word)):
             last.sign = sign
+        elif word.surface == _MANNER and last.words and last.words[-1].pos == Pos.VERB and not last.ending:
+            verb = last.words[-1]
+            last.words[-1] = verb._replace(pos=Pos.NOUN, translation=f"how to {_english(verb)}")
         elif word.surface in _AFFIXES and word.pos in (Pos.PREFIX, Pos.SUFFIX):
             if _AFFIXES[word.surface]:
                 _extend(phrases, word._replace(translation=_AFFIXES[word.surface]))
@@ -199,6 +203,10 @@ class _Clauses:
 
     def _noun(self, phrase: _Phrase) -> str:
         text = " ".join([*self._before, _compound(phrase.words), *self._after[::-1]])
+        if phrase.words[-1].translation.startswith("how to "):  # what stands before の is the verb's object
+            text = " ".join(
+                [_compound(phrase.words), *self._before, *(each.removeprefix("of ") for each in self._after[::-1])]
+            )
         text, self._before, self._after, self._list = self._list + text, [], [], ""
         return text
 
