@@ -5,7 +5,6 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from taiyaku.db import exports
 from taiyaku.db.connection import connect
 from taiyaku.db.decisions import Decision, record
 from taiyaku.db.exports import Selection
@@ -106,7 +105,7 @@ class Database:
     def rows(self, what: What, selection: Selection | None = None) -> Iterator[dict[str, Any]]:
         """The rows of an export, streamed from one state of the database."""
         with connect(self.path) as db, snapshot(db):
-            found = exports.select(db, what, selection or Selection())
+            found = export.select(db, what, selection or Selection())
             for row in found.rows:
                 yield dict(zip(found.columns, row, strict=True))
 

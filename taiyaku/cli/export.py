@@ -10,8 +10,13 @@ from taiyaku.cli.options import db_option
 from taiyaku.progress import log
 
 # Named again here so that `--help` imports none of the work.
-EXPORT_NAMES = ["terms", "categories", "unmatched", "documents", "sentences", "translations", "decisions"]
-FORMAT_NAMES = ["tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom", "skos", "alignment", "tmx"]
+EXPORT_NAMES = [
+    *("terms", "categories", "unmatched", "placements", "directory", "documents", "sentences", "translations"),
+    *("changes", "decisions"),
+]
+FORMAT_NAMES = [
+    *("tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom", "skos", "alignment", "tmx", "curlie", "site"),
+]
 
 
 @click.command()
@@ -22,9 +27,18 @@ FORMAT_NAMES = ["tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom",
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="In place of the usual 0.9.")
 @click.option("--category", metavar="PATH", help="Only this category, of either language, and those below it.")
 @click.option("--new", is_flag=True, help="Only term pairs that the dictionary lacks.")
-@click.option("--lang", type=click.Choice(["ja", "en"]), help="The side, for translations (default: ja) and unmatched.")
+@click.option(
+    "--lang",
+    type=click.Choice(["ja", "en"]),
+    help="The side, for categories and translations (default: ja), placements and unmatched.",
+)
+@click.option(
+    "--into",
+    type=click.Choice(["ja", "en"]),
+    help="The directory's tree, or the language that sentences are translated into. Default: en.",
+)
 @click.option("--format", "format_name", type=click.Choice(FORMAT_NAMES), help="Default: by the file's name, or tsv.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
 @click.option("--ja-base", metavar="IRI", help="What stands before a Japanese category's id in sssom, skos, alignment.")
 @click.option("--en-base", metavar="IRI", help="The same for English categories.")
 def export(
@@ -36,15 +50,17 @@ def export(
     en_base: str | None,
     **choices: Any,
 ) -> None:
-    """Write results as a table, a termbase or a mapping.
+    """Write results as a table, a termbase, a mapping or a merged directory.
 
-    WHAT is terms, categories, unmatched, documents, sentences, translations or decisions. An export holds what a
-    reviewer accepted and what has a confidence of 0.9 or more, and never what a reviewer rejected.
+    WHAT is terms, categories, unmatched, placements, directory, documents, sentences, translations, changes or
+    decisions. An export holds what a reviewer accepted and what has a confidence of 0.9 or more, and never what a
+    reviewer rejected. The directory holds every listing, and changes every difference.
 
     \b
     Examples:
         taiyaku export terms --category 地球科学 -o geology.tbx
         taiyaku export categories --best -o links.xlsx
+        taiyaku export directory --into en --format site -o merged
     """
     from taiyaku.db.connection import connect
     from taiyaku.db.exports import Selection
@@ -57,5 +73,5 @@ def export(
         count = writing.export(connection, what, target, selection, format_name, bases)
     if isinstance(target, Path):
         log.info("Wrote %s rows to %s.", f"{count:,}", target)
-    if not count and what in ("terms", "categories", "documents", "sentences") and not selection.all:
+    if not count and what in ("terms", "categories", "placements", "documents", "sentences") and not selection.all:
         log.info("No row was confident enough; --all gives the doubtful ones too.")

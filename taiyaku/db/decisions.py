@@ -7,7 +7,7 @@ from typing import NamedTuple
 from taiyaku.db.connection import transaction
 from taiyaku.spelling import english_key, japanese_key, normalise
 
-KINDS = ("term", "category", "document")
+KINDS = ("term", "category", "document", "placement")
 VERDICTS = ("accepted", "rejected", "cleared")
 RELATIONS = ("exact", "broader", "narrower")
 
@@ -25,8 +25,8 @@ INSERT OR REPLACE INTO decisions VALUES (
 
 
 class Decision(NamedTuple):
-    kind: str  # term, category or document
-    ja: str  # a term, a category path or a URL
+    kind: str  # term, category, document or placement
+    ja: str  # a term, a category path or a URL; a placement has a URL and a path, each on the side of its language
     en: str
     verdict: str  # accepted or rejected; "cleared" withdraws a decision, and is never stored
     relation: str | None = None  # of an accepted category link

@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from taiyaku.db import decisions
+from taiyaku.db.changes import CHANGES
 from taiyaku.db.reading import IN_FORCE, TRUSTED, Scope, find_category, require
 from taiyaku.errors import TaiyakuError
 from taiyaku.spelling import key
@@ -42,12 +43,14 @@ class _Query(NamedTuple):
     db: sqlite3.Connection
     selection: Selection
     scope: Scope | None
+    earlier: int | None  # the edition that changes are measured against
 
     def run(self, select: str, conditions: list[str], order: str = "") -> Rows:
         values = {
             "scope": self.scope and self.scope.path,
             "floor": self.selection.min_confidence or 0,
             "lang": self.selection.lang,
+            "earlier": self.earlier,
         }
         cursor = self.db.execute(f"{select} WHERE {' AND '.join(conditions or ['1'])} {order}", values)
         return Rows([column[0] for column in cursor.description], cursor)
@@ -143,7 +146,7 @@ def _translations(query: _Query) -> Rows:
     categories = query.scope.ids(lang) if query.scope else f"SELECT id FROM categories WHERE lang = '{lang}'"
     found = query.run(
         "SELECT url, word, translation, confidence, origin FROM translations",
-        [f"document_id IN (SELECT id FROM documents WHERE category_id IN ({categories}))", "confidence >= :floor"],
+        [f"document_id IN (SELECT id FROM listings WHERE category_id IN ({categories}))", "confidence >= :floor"],
     )
     if rejected := _rejected_senses(query.db, lang):
         return Rows(found.columns, (row for row in found.rows if row[1:3] not in rejected))
@@ -173,12 +176,24 @@ def _unmatched(query: _Query) -> Rows:
     best = f"FROM links WHERE ja_category_id = c.id AND {IN_FORCE} ORDER BY confidence DESC, rank LIMIT 1"
     return query.run(
         "SELECT lang, path, external_id AS category_id, "
-        "(SELECT count(*) FROM documents WHERE category_id = c.id) AS documents, "
+        "(SELECT count(*) FROM listings WHERE category_id = c.id) AS documents, "
         f"CASE lang WHEN 'ja' THEN (SELECT en {best}) END AS candidate, "
         f"CASE lang WHEN 'ja' THEN (SELECT confidence {best}) END AS confidence FROM categories c",
         conditions,
         "ORDER BY lang DESC, path",
     )
+
+
+def _changes(query: _Query) -> Rows:
+    """What is left to review: unless all are wanted, without the rows that a reviewer has accepted."""
+    if query.earlier is None:
+        raise TaiyakuError("there is nothing to compare with yet: changes appear once you run on a changed source")
+    conditions = [] if query.selection.all else ["status IS NOT 'accepted'"]
+    conditions.append("coalesce(confidence, was_confidence) >= :floor")
+    if query.scope:
+        inside = (f"instr({column} || '/', :scope || '/') = 1" for column in ("category", query.scope.lang, "was"))
+        conditions.append(f"({' OR '.join(inside)})")
+    return query.run(CHANGES, conditions, "ORDER BY kind, change DESC, category, ja, en")
 
 
 def _decisions(query: _Query) -> Rows:
@@ -198,26 +213,35 @@ EXPORTS: dict[str, tuple[str | None, Callable[[_Query], Rows]]] = {
     "documents": ("align", _documents),
     "sentences": ("extract", _sentences),
     "translations": ("translate", _translations),
+    "changes": ("extract", _changes),
     "decisions": (None, _decisions),
+}
+# The exports that an option of `Selection` is for.
+_ONLY_FOR = {
+    "lang": ("categories", "placements", "translations", "unmatched"),
+    "new": ("terms",),
+    "into": ("directory", "sentences"),
 }
 
 
-def select(db: sqlite3.Connection, what: str, selection: Selection) -> Rows:
-    if what not in EXPORTS:
-        raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORTS)}")
-    if selection.lang not in (None, "ja", "en"):
-        raise TaiyakuError(f"the language is ja or en, not {selection.lang!r}")
-    if selection.lang and what not in ("categories", "placements", "translations", "unmatched"):
-        raise TaiyakuError(f"--lang is for categories, placements, translations and unmatched, not for {what}")
-    if selection.new and what != "terms":
-        raise TaiyakuError(f"--new is for terms, not for {what}")
+def check(db: sqlite3.Connection, what: str, selection: Selection) -> Scope | None:
+    """Refuse a selection that does not fit the export. Returns the category that it names."""
+    if wrong := {selection.lang, selection.into} - {None, "ja", "en"}:
+        raise TaiyakuError(f"the language is ja or en, not {wrong.pop()!r}")
+    for option, fitting in _ONLY_FOR.items():
+        if getattr(selection, option) and what not in fitting:
+            raise TaiyakuError(f"--{option} is for {', '.join(fitting)}, not for {what}")
+    if not selection.category:
+        return None
+    english_first = "en" in (selection.lang, selection.into)
+    return find_category(db, selection.category, ("en", "ja") if english_first else ("ja", "en"))
+
+
+def select(db: sqlite3.Connection, what: str, selection: Selection, earlier: int | None = None) -> Rows:
     stage, query = EXPORTS[what]
     if stage:
         require(db, stage)
-    scope = None
-    if selection.category:
-        scope = find_category(db, selection.category, ("en", "ja") if selection.lang == "en" else ("ja", "en"))
-    return query(_Query(db, selection, scope))
+    return query(_Query(db, selection, check(db, what, selection), earlier))
 
 
 def credits(db: sqlite3.Connection) -> list[str]:

@@ -38,6 +38,11 @@ def url_exists(db: sqlite3.Connection, url: str) -> bool:
     return db.execute("SELECT 1 FROM documents WHERE url = ?", [url]).fetchone() is not None
 
 
+def listing_languages(db: sqlite3.Connection, url: str) -> list[str]:
+    sides = "SELECT DISTINCT lang FROM listings CROSS JOIN categories ON categories.id = category_id WHERE url = ?"
+    return [lang for (lang,) in db.execute(f"{sides} ORDER BY lang DESC", [url])]
+
+
 def _subtree(lang: str) -> str:
     # "0" follows "/", so the index's range holds the descendants, and a few siblings that the last test drops.
     return (

@@ -42,7 +42,7 @@ SELECT j.path AS ja, e.path AS en,
             WHEN EXISTS (
                 SELECT 1 FROM decisions a CROSS JOIN categories c ON c.lang = 'en' AND c.path = a.en_key
                 WHERE a.kind = 'category' AND a.ja_key = j.path AND a.verdict = 'accepted'
-                  AND NOT (a.relation IS 'narrower' AND l.relation = 'narrower')  -- parts of one category hold together
+                  AND a.relation IS NOT 'narrower'  -- a part is no rival of the other parts, nor of the whole's link
             ) THEN 'superseded'
             WHEN l.confidence >= 0.9 THEN 'confident' ELSE 'doubtful' END AS status,
        j.name AS ja_name, e.name AS en_name, j.external_id AS ja_id, e.external_id AS en_id,

@@ -18,6 +18,7 @@ class Export(NamedTuple):
     credits: list[str]
     bases: dict[str, str]  # language -> the start of its categories' IRIs
     into: str | None = None  # the language of the merged directory, or that a memory translates into
+    categories: Iterable[Any] = ()  # of the merged directory
 
     def records(self) -> Iterator[dict[str, Any]]:
         for row in self.rows:

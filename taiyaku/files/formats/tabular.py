@@ -14,10 +14,11 @@ SHEET_ROWS = 1_048_576
 # Empty columns for a reviewer to fill in; `review --import` reads them back.
 REVIEW_COLUMNS = ["decision", "correction"]
 _WIDTHS = {"ja": 36, "en": 40, "path": 60, "url": 40, "category": 36, "ja_example": 60, "en_example": 60}
+_WIDTHS |= {"title": 36, "translated_title": 40, "translated_text": 60, "original_category": 36, "was": 40}
 
 
 def _for_review(export: Export) -> list[str]:
-    return REVIEW_COLUMNS if {"ja", "en", "status"} <= set(export.columns) else []
+    return REVIEW_COLUMNS if "status" in export.columns and export.columns[0] in ("ja", "url") else []
 
 
 def _delimited(stream: BinaryIO, export: Export, delimiter: str) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from taiyaku.db import decisions
 from taiyaku.db.decisions import KINDS, RELATIONS, VERDICTS, Decision
-from taiyaku.db.reading import categories_named, category_exists, find_category, snapshot, url_exists
+from taiyaku.db.entries import OTHER
+from taiyaku.db.reading import categories_named, category_exists, find_category, listing_languages, snapshot, url_exists
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.output import unguard
 from taiyaku.files.tables import read_table
@@ -46,6 +47,8 @@ def checked(db: sqlite3.Connection, decision: Decision, *, dormant: bool = False
             raise TaiyakuError(f"ja is {ja!r} and en is {en!r}: the two seem to be swapped")
     elif kind == "category" and not dormant and verdict != "cleared":
         ja, en = _category(db, "ja", ja), _category(db, "en", en)
+    elif kind == "placement" and not dormant:
+        ja, en = _placement(db, ja, en)
     elif not dormant and verdict != "cleared":
         for url in (ja, en):
             if not url_exists(db, url):
@@ -60,6 +63,17 @@ def _category(db: sqlite3.Connection, lang: str, text: str) -> str:
     return path
 
 
+def _placement(db: sqlite3.Connection, first: str, second: str) -> tuple[str, str]:
+    """The Japanese and the English side, of a listing's URL and its place in either order."""
+    url, place = (first, second) if url_exists(db, first) else (second, first)
+    langs = listing_languages(db, url)
+    if not langs:
+        raise TaiyakuError(f"neither {first!r} nor {second!r} is the URL of a listing")
+    # A site may be listed on both sides, and the place then tells which listing is meant.
+    lang = find_category(db, place, tuple(OTHER[each] for each in langs)).lang
+    return (url, _category(db, lang, place)) if lang == "en" else (_category(db, lang, place), url)
+
+
 def decide(db: sqlite3.Connection, wanted: Iterable[Decision]) -> list[Decision]:
     """Store all the decisions or none. Returns those that would undo them."""
     return decisions.record(db, [checked(db, decision) for decision in wanted])
@@ -68,6 +82,8 @@ def decide(db: sqlite3.Connection, wanted: Iterable[Decision]) -> list[Decision]
 def _kind(db: sqlite3.Connection, row: dict[str, str]) -> str:
     if row["kind"]:
         return row["kind"].lower()
+    if row["original_category"]:
+        return "placement"
     if row["relation"] or row["ja_name"]:
         return "category"
     if row["part_of_speech"] or row["reading"]:
@@ -93,18 +109,30 @@ def _decisions_in(db: sqlite3.Connection, row: dict[str, str]) -> Iterator[Decis
     if not row["correction"]:
         yield checked(db, first, dormant=bool(row["decided_at"]))
         return
+    if first.kind == "placement" and not url_exists(db, first.ja):  # what is corrected is the place
+        first = first._replace(ja=first.en, en=first.ja)
     corrected = checked(db, first._replace(en=row["correction"], verdict="accepted"))
-    if row["en"] and corrected.subject() != first.subject():
+    if first.en and set(corrected.subject()) != set(first.subject()):
         yield checked(db, first._replace(verdict="rejected"))
     yield corrected
 
 
 def read_sheet(db: sqlite3.Connection, path: Path) -> list[Decision]:
     """The decisions in a table with the columns ja, en and decision. Rows without one are passed over."""
-    optional = ["correction", "relation", "kind", "reading", "part_of_speech", "ja_name", "decided_at"]
+    optional = [
+        "correction",
+        "relation",
+        "kind",
+        "reading",
+        "part_of_speech",
+        "ja_name",
+        "decided_at",
+        "original_category",
+    ]
+    names = {"decision": ["decision", "verdict"], "ja": ["ja", "url"], "en": ["en", "category"]}
     found: dict[tuple[str, ...], tuple[int, Decision]] = {}
     with snapshot(db):
-        for line, row in read_table(path, ["ja", "en", "decision"], optional, {"decision": ["decision", "verdict"]}):
+        for line, row in read_table(path, ["ja", "en", "decision"], optional, names):
             if not row["decision"] and not row["correction"]:
                 continue
             try:

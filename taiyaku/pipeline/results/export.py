@@ -4,34 +4,39 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
-from taiyaku.db import exports
+from taiyaku.db import changes, exports
 from taiyaku.db.reading import snapshot
+from taiyaku.directories.merging.curlie_layout import write_curlie
+from taiyaku.directories.merging.site import write_site
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.formats import mappings, tabular, terminology
 from taiyaku.files.formats.common import Export
 from taiyaku.files.output import replacing
 from taiyaku.pipeline.results.decide import holds_unsaved_work
-from taiyaku.pipeline.stages.plan import stage_states
+from taiyaku.pipeline.stages import plan
 from taiyaku.progress import log
 
 DEFAULT_BASES = {"ja": "urn:taiyaku:ja:", "en": "urn:taiyaku:en:"}
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*')
+EXPORT_NAMES = [*exports.EXPORTS, "directory"]
 
 
 class Format(NamedTuple):
-    write: Callable[[BinaryIO, Export], None]
+    write: Callable[[Any, Export], None]  # to a binary stream
     suffix: str | None  # of a file name that chooses this format
     only_for: str | None = None
     holds_credits: bool = False
+    is_text: bool = True
+    is_folder: bool = False  # `write` then takes its path
 
 
 FORMATS = {
     "sssom": Format(mappings.write_sssom, ".sssom.tsv", "categories", holds_credits=True),
     "tsv": Format(tabular.write_tsv, ".tsv"),
     "csv": Format(tabular.write_csv, ".csv"),
-    "xlsx": Format(tabular.write_xlsx, ".xlsx", holds_credits=True),
+    "xlsx": Format(tabular.write_xlsx, ".xlsx", holds_credits=True, is_text=False),
     "jsonl": Format(tabular.write_jsonl, ".jsonl"),
     "tbx": Format(terminology.write_tbx, ".tbx", "terms", holds_credits=True),
     "pairs": Format(terminology.write_pairs, None, "terms"),
@@ -39,6 +44,8 @@ FORMATS = {
     "skos": Format(mappings.write_skos, ".ttl", "categories", holds_credits=True),
     "alignment": Format(mappings.write_alignment, ".rdf", "categories", holds_credits=True),
     "tmx": Format(terminology.write_tmx, ".tmx", "sentences", holds_credits=True),
+    "curlie": Format(write_curlie, ".tar.gz", "directory", holds_credits=True, is_text=False),
+    "site": Format(write_site, None, "directory", holds_credits=True, is_folder=True),
 }
 
 
@@ -49,8 +56,12 @@ def _choose(what: str, name: str | None, target: Path | BinaryIO) -> Format:
     fitting = [name for name, each in FORMATS.items() if each.only_for in (None, what)]
     if name not in fitting:
         raise TaiyakuError(f"{what} cannot be written as {name}; choose from {', '.join(fitting)}")
-    if name == "xlsx" and not isinstance(target, Path) and target.isatty():
-        raise TaiyakuError("xlsx is not for a terminal: name a file with --output")
+    if FORMATS[name].is_folder and (not isinstance(target, Path) or target.is_file()):
+        raise TaiyakuError(f"a {name} is a folder: name one with --output")
+    if not FORMATS[name].is_folder and isinstance(target, Path) and target.is_dir():
+        raise TaiyakuError(f"{target} is a folder: name a file" + ", or give --format site" * (what == "directory"))
+    if not FORMATS[name].is_text and not isinstance(target, Path) and target.isatty():
+        raise TaiyakuError(f"{name} is not for a terminal: name a file with --output")
     return FORMATS[name]
 
 
@@ -69,6 +80,26 @@ def _check(db: sqlite3.Connection, target: Path | BinaryIO, bases: dict[str, str
                 f"{target} holds decisions that the database lacks: run `taiyaku review --import {target}` first, "
                 "or name another file"
             )
+
+
+def select(
+    db: sqlite3.Connection, what: str, selection: exports.Selection, bases: dict[str, str] = DEFAULT_BASES
+) -> Export:
+    """An export's content, streamed. Call it inside a `snapshot`."""
+    if what not in EXPORT_NAMES:
+        raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORT_NAMES)}")
+    credits = [] if what == "decisions" else exports.credits(db)
+    if what == "directory":
+        from taiyaku.pipeline.results.directory import COLUMNS, Directory
+
+        into = selection.into or "en"
+        merged = Directory(db, into, exports.check(db, what, selection))
+        return Export(what, COLUMNS, merged.rows(), credits, bases, into, merged.categories())
+    earlier = None
+    if what == "changes":
+        plan.require_earlier(db, "extract", asker="a list of changes")
+        earlier = changes.earlier_edition(db, plan.collection_fingerprint(db))
+    return Export(what, *exports.select(db, what, selection, earlier), credits, bases, selection.into)
 
 
 def export(
@@ -91,13 +122,12 @@ def export(
             yield row
 
     with snapshot(db):
-        found = exports.select(db, what, selection)
-        stage = exports.EXPORTS[what][0]
-        if stage and (stage, "stale") in (state[:2] for state in stage_states(db)):
+        found = select(db, what, selection, bases)
+        stage = "align" if what == "directory" else exports.EXPORTS[what][0]
+        if stage and plan.is_stale(db, stage):
             log.info("%s last ran before the latest change of input or decisions; `taiyaku run` redoes it.", stage)
-        credits = [] if what == "decisions" else exports.credits(db)
-        content = Export(what, found.columns, counted(), credits, bases)
-        if isinstance(target, Path):
+        content, credits = found._replace(rows=counted()), found.credits
+        if isinstance(target, Path) and not chosen.is_folder:
             with replacing(target) as stream:
                 chosen.write(stream, content)
         else:

@@ -32,10 +32,11 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         columns = (ja.document_ids[pairs.ja], en.document_ids[pairs.en], *pairs[2:])
         alignment.replace_pairs(db, zip(*(column.tolist() for column in columns), strict=True))
 
+    listed = placements.is_listing[0][pairs.ja] & placements.is_listing[1][pairs.en]
     summary: dict[str, object] = {
         "categories": len(ja),
         "confident_links": sum(found[0].confidence >= CONFIDENT for found in links.values()),
-        "confident_document_pairs": int(((pairs.rank == 1) & (pairs.confidence >= CONFIDENT)).sum()),
+        "confident_document_pairs": int((listed & (pairs.rank == 1) & (pairs.confidence >= CONFIDENT)).sum()),
         "confident_placements": placements.confident(),
     }
     if agreement is not None:

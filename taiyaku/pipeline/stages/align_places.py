@@ -46,12 +46,13 @@ class Placements:
         self._calibrations: dict[str, placing.Calibration] = {}
         catalogues = [model.catalogue for model in self._models]
         listed = np.fromiter(placements.listing_ids(aligner.db), np.int64)
+        self.is_listing = [np.isin(tree.document_ids, listed) for tree in self._trees]  # and no synonym
         self._places = []
         for side, lang in enumerate(LANGUAGES):
             own, other = self._destinations[side], self._destinations[1 - side]
             placed = self._place(side, lang, Bridge.of(links_from(lang, links, *catalogues), own.shape, other))
             placed = placing.follow_partners(placed, self._partners(side, pairs))
-            self._places.append(self._listing_rows(side, placed, listed))
+            self._places.append(self._listing_rows(side, placed))
         claims = links_from("en", [row for row in links if row[2] == "exact"], *catalogues)
         parts = links_from("en", [row for row in links if row[2] == "narrower"], *catalogues)
         self._back = link_back(claims, parts, placed, self._nodes[1], own.shape, other.shape)
@@ -97,9 +98,9 @@ class Placements:
         shape = len(self._nodes[side]), len(self._destinations[1 - side].shape)
         return table(own, self._nodes[1 - side][other], pairs.confidence, shape)
 
-    def _listing_rows(self, side: int, placed: sparse.csr_array, listed: np.ndarray) -> list[np.ndarray]:
+    def _listing_rows(self, side: int, placed: sparse.csr_array) -> list[np.ndarray]:
         tree = self._trees[side]
-        rows = np.flatnonzero(np.isin(tree.document_ids, listed))
+        rows = np.flatnonzero(self.is_listing[side])
         rows = rows[np.argsort(tree.document_ids[rows])]  # the table's order, in which SQLite inserts fastest
         places = placed[rows + len(tree)].tocoo()
         ids = tree.document_ids[rows[places.row]], self._models[1 - side].catalogue.node_ids[places.col]

@@ -97,12 +97,12 @@ def steps_left(db: sqlite3.Connection, settings: Settings) -> list[Step]:
 
 
 def require_earlier(db: sqlite3.Connection, stage: str, asker: str = "") -> None:
-    if missing := _first_missing(db, stage):
+    if missing := first_missing(db, stage):
         command = "crawl SOURCE" if missing == "crawl" else missing
         raise TaiyakuError(f"{asker or stage} needs a current result of {missing}: run `taiyaku {command}` first")
 
 
-def _first_missing(db: sqlite3.Connection, stage: str) -> str | None:
+def first_missing(db: sqlite3.Connection, stage: str) -> str | None:
     """The earliest stage before this one that has no result for the present collection."""
     if not runs.collection_state(db):
         return "crawl"
@@ -128,6 +128,10 @@ def last_settings(db: sqlite3.Connection, **changes: Any) -> Settings:
         if isinstance(value, list):
             values[name] = tuple(map(Path, value) if name in _FILES else value)
     return replace(Settings(**values), **changes)
+
+
+def is_stale(db: sqlite3.Connection, stage: str) -> bool:
+    return (stage, "stale") in (state[:2] for state in stage_states(db))
 
 
 def stage_states(db: sqlite3.Connection) -> list[tuple[str, str, runs.Run | None]]:

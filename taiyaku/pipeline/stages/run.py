@@ -10,7 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from taiyaku.db import runs
+from taiyaku.db import changes, runs
 from taiyaku.db.connection import connect, exists, transaction
 from taiyaku.db.translation import confident_new_pairs
 from taiyaku.errors import TaiyakuError
@@ -31,6 +31,8 @@ def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: C
         for step in plan.steps_left(db, settings):
             _execute(db, step, settings)
             ran.append(step.stage)
+        if {"crawl", "align"} <= set(ran) and changes.earlier_edition(db, plan.collection_fingerprint(db)):
+            log.info("`taiyaku export changes` lists what is new, gone or different since the crawl before.")
     return ran
 
 
@@ -78,6 +80,10 @@ def _crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions
     if files and last and (last.settings["files"], last.basis) == (files, plan.digest(runs.collection_state(db))):
         return False
     started = time.perf_counter()
+    # A crawl removes the results of what it removes, so they are noted first.
+    if not plan.first_missing(db, "extract"):
+        with transaction(db):
+            changes.remember(db, plan.collection_fingerprint(db))
     summary = crawling.crawl(db, sources, options)
     state = plan.digest(runs.collection_state(db))
     fingerprint = last.fingerprint if last and last.basis == state else plan.digest(last and last.fingerprint, state)
@@ -85,6 +91,7 @@ def _crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions
     record = runs.Run("crawl", settings, fingerprint, state, round(time.perf_counter() - started, 2), summary)
     with transaction(db):
         runs.record(db, record)
+        changes.keep_earlier_edition(db, plan.collection_fingerprint(db))
     _report(record)
     return True
 
