@@ -115,10 +115,13 @@ class CollectionWriter:
         if len(self._categories) + len(self._renewed) + len(self._descriptions) >= BATCH:
             self._flush()
 
-    def listing(self, lang: str, path: str, url: str, title: str, text: str, is_synonym: bool = False) -> None:
+    def listing(
+        self, lang: str, path: str, url: str, title: str, text: str, structure: str = "", is_synonym: bool = False
+    ) -> None:
         category = self._ids[lang].get(path) or self._create(lang, path)
-        digest = int.from_bytes(self._digest(lang, path, url, title, text), signed=True)
-        self._documents.append((category, self._source, url, title, text, is_synonym, digest))
+        content = f"{text}\0{structure}" if structure else text
+        digest = int.from_bytes(self._digest(lang, path, url, title, content), signed=True)
+        self._documents.append((category, self._source, url, title, text, structure, is_synonym, digest))
         if len(self._documents) >= BATCH or len(text) > 10_000:
             self._flush()
 

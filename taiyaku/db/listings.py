@@ -7,7 +7,9 @@ from itertools import compress
 
 import numpy as np
 
-Row = tuple[int, int, str, str, str, bool, int]  # category, source, url, title, text, is synonym, digest
+Row = tuple[
+    int, int, str, str, str, str, bool, int
+]  # category, source, url, title, text, structure, is synonym, digest
 _STORED = np.dtype([("digest", np.int64), ("id", np.int64), ("category", np.int64), ("source", np.int64)])
 
 
@@ -33,8 +35,8 @@ class Listings:
             rows = self._without_known(rows)
         self._new_digests.extend([row[-1] for row in rows])
         self._db.executemany(
-            "INSERT INTO documents (category_id, source_id, url, title, text, is_synonym, digest) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO documents (category_id, source_id, url, title, text, structure, is_synonym, digest) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             rows,
         )
 

@@ -31,7 +31,10 @@ CREATE TABLE documents (
     title       TEXT NOT NULL,
     text        TEXT NOT NULL,
     digest      INTEGER,  -- of the category, URL, title and text: an unchanged listing keeps its id
-    is_synonym  INTEGER NOT NULL DEFAULT 0
+    is_synonym  INTEGER NOT NULL DEFAULT 0,
+    -- Of a file: for each line of the text, its kind (h heading, p paragraph, i item, c cell), #ids and >link targets.
+    -- 'unit' for a side of a translation unit, whose other side has the same URL.
+    structure   TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX documents_category ON documents (category_id);
 

@@ -1,85 +1,84 @@
-"""Text, Markdown and HTML files, whose folder is their category."""
+"""Text, Markdown, HTML, PDF and Word files, whose folder is their category."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
-from typing import IO
 from unicodedata import normalize
 
-from taiyaku import limits
-from taiyaku.directories.sources.languages import labelled, language_of
-from taiyaku.directories.sources.records import Listing, Reading, join_path, refuse_huge
-from taiyaku.files import markup
-from taiyaku.files.streams import UNREADABLE, as_text
+from taiyaku.directories.sources.languages import LANGUAGES, labelled, language_of
+from taiyaku.directories.sources.records import Listing, Reading, join_path
+from taiyaku.files.archives import Member
+from taiyaku.files.prose.blocks import NoProseError, Prose
+from taiyaku.files.prose.formats import read_prose
+from taiyaku.files.prose.repeats import without_template
 
-MARKDOWN, HTML = (".md", ".markdown", ".mdx"), (".html", ".htm", ".xhtml")
-SUFFIXES = (".txt", ".text", *MARKDOWN, *HTML)
-_INLINE = ["b", "i", "u", "em", "strong", "span", "font", "small", "ruby", "rb"]
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(.*?)\n\1\n", re.DOTALL)
 _LOCALE = re.compile(r"[a-z]{2}([-_][A-Za-z]{2,4})?")
-_TITLE = re.compile(r"""^title *[:=] *["']?(.*?)["']?$""", re.MULTILINE)
+_LANGUAGE_SUFFIX = re.compile(r"(?<=.)[._-]((?:ja|en)(?:[-_](?:jp|us|gb))?)$", re.IGNORECASE)
+_SPHINX_SOURCES = "_sources"
 
 
-def main_text(html: str) -> tuple[str, str]:
-    """A page's title, and its text without menus, footers and ruby readings."""
-    import trafilatura
-
-    page = markup.parse(html)
-    heading = page.css_first("title") or page.css_first("h1")
-    title = " ".join(heading.text().split()) if heading else ""
-    page.strip_tags(["nav", "footer"])
-    page.unwrap_tags(_INLINE)  # on a short page, trafilatura would break the line at each
-    cleaned = page.html or ""
-    text = trafilatura.extract(cleaned, fast=True, include_comments=False)
-    return title, markup.tidy(text) if text else markup.html_text(cleaned)
-
-
-def _markdown(source: str) -> tuple[str, str]:
-    from markdown_it import MarkdownIt
-
-    front = _FRONT_MATTER.match(source)
-    named = _TITLE.search(front[2]) if front else None
-    page = markup.parse(MarkdownIt("commonmark").enable("table").render(source[front.end() if front else 0 :]))
-    page.strip_tags(["pre"])
-    title = named[1] if named else ""
-    if not title and (heading := page.css_first("h1")):
-        title = heading.text()
-        heading.decompose()
-    return title, markup.html_text(page.html or "")
+def read_documents(files: Sequence[tuple[Member, PurePosixPath]], reading: Reading) -> Iterator[Listing]:
+    """Each path starts with the name of the folder or archive that was given."""
+    foreign = _in_other_languages([path for _, path in files])
+    found: dict[str, list[tuple[Listing, Prose]]] = {lang: [] for lang in LANGUAGES}
+    for member, path in files:
+        if path in foreign:
+            reading.left_out["files in other languages"] += 1
+        elif _SPHINX_SOURCES in path.parts and path.suffix == ".txt":
+            reading.left_out["sources of Sphinx pages"] += 1
+        elif document := _read_document(member, path, reading):
+            found[document[0].lang].append(document)
+    for documents in found.values():
+        for (listing, _), prose in zip(documents, without_template([prose for _, prose in documents]), strict=True):
+            yield listing._replace(text=prose.text, structure=prose.structure)
 
 
-def read_document(stream: IO[bytes], name: str, path: PurePosixPath, reading: Reading) -> Listing | None:
-    """`path` starts with the name of the folder or archive that was given. A folder such as `ja` sets the language."""
-    source = as_text(stream, name, "mark").read(limits.MAX_FIELD_CHARS + 1)
-    if len(source) > limits.MAX_FIELD_CHARS:
-        refuse_huge(name)
-    if "\0" in source or source.count(UNREADABLE) > len(source) // 20:
-        reading.damage(name, "not text")
+def _read_document(member: Member, path: PurePosixPath, reading: Reading) -> tuple[Listing, Prose] | None:
+    """A folder such as `ja`, or a name such as `index.ja.html`, sets the language."""
+    try:
+        with member.open() as stream:
+            prose = read_prose(stream, member.name, path.suffix.lower())
+    except NoProseError as error:
+        reading.damage(member.name, error.cause)
         return None
-    source, suffix = source.replace(UNREADABLE, " "), path.suffix.lower()
-    title, text = main_text(source) if suffix in HTML else _markdown(source) if suffix in MARKDOWN else ("", source)
     path = PurePosixPath(normalize("NFC", str(path)))  # macOS stores が as two characters
-    title, text = title.strip() or path.stem.replace("_", " "), text.strip()
     folders = path.parent.parts
     # Deeper down, or spelt out, English is more likely a subject than a label.
     marker = next((depth for depth, step in enumerate(folders[:3]) if _is_marker(step, depth)), None)
-    lang = (reading.lang or language_of(f"{title} {text}")) if marker is None else labelled(folders[marker])
+    stem, suffix = split_language(path.stem)
+    title = prose.title or stem.replace("_", " ")
+    lang = suffix if marker is None else labelled(folders[marker])
+    lang = lang or reading.lang or language_of(f"{title} {prose.text}")
     if lang is None:
         reading.left_out["files in other languages"] += 1
         return None
     steps = folders[(marker or 0) + 1 :] or folders[-1:]
-    return Listing(lang, join_path(steps, name), str(path), title, text)
+    return Listing(lang, join_path(steps, member.name), str(path), title, ""), prose
+
+
+def split_language(stem: str) -> tuple[str, str | None]:
+    """`index` and `ja` for `index.ja` or `index_ja-JP`."""
+    suffix = _LANGUAGE_SUFFIX.search(stem)
+    return (stem[: suffix.start()], labelled(suffix[1])) if suffix else (stem, None)
 
 
 def _is_marker(step: str, depth: int) -> bool:
     return labelled(step) is not None and (depth < 2 or (step.isascii() and len(step) <= len("ja-JP")))
 
 
-def other_language_folders(paths: list[PurePosixPath]) -> set[PurePosixPath]:
-    """Folders such as `de` and `zh-TW` that stand beside a `ja` or an `en`."""
+def _in_other_languages(paths: list[PurePosixPath]) -> set[PurePosixPath]:
+    """Files under a `de` or `zh-TW` that stands beside a `ja` or an `en`, and `index.de.md` beside `index.ja.md`."""
+
+    def is_other(label: str) -> bool:
+        return bool(_LOCALE.fullmatch(label)) and not labelled(label)
+
     folders = {folder for path in paths for folder in path.parents if 0 < len(folder.parts) <= 3}
     shelves = {folder.parent for folder in folders if _is_marker(folder.name, len(folder.parts) - 1)}
+    foreign = {folder for folder in folders if folder.parent in shelves and is_other(folder.name)}
+    stems = {path: (path.parent, *path.stem.rpartition(".")[::2]) for path in paths}
+    translated = {(folder, stem) for folder, stem, label in stems.values() if stem and labelled(label)}
     return {
-        folder
-        for folder in folders
-        if folder.parent in shelves and _LOCALE.fullmatch(folder.name) and not labelled(folder.name)
+        path
+        for path, (folder, stem, label) in stems.items()
+        if not foreign.isdisjoint(path.parents) or ((folder, stem) in translated and is_other(label))
     }

@@ -16,11 +16,13 @@ from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD, sy
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member, archive_members, folder_members
 from taiyaku.files.encodings import decode
+from taiyaku.files.prose.formats import PROSE_SUFFIXES
 from taiyaku.files.streams import BLOCK, as_text, open_binary
 from taiyaku.files.tables import MissingColumnsError
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
+_NEVER_TABLES = {".md", ".markdown", ".mdx", ".pdf", ".docx"}  # documents, even outside a folder
 _ABOUT = re.compile("readme|licen[cs]e", re.IGNORECASE)
 SAVED_PAGES = Source("saved directory pages", "pages", odp.PAGES_CREDIT)
 
@@ -135,7 +137,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
             suffix = member.path.suffix.lower()
             if kind in ("structure", "content", "dmoz", "page"):
                 yield from _read_file(member, stream, kind, own, dumps[folder], reading)
-            elif kind in SYNTAXES and suffix not in documents.SUFFIXES:  # two Markdown links can look like Turtle
+            elif kind in SYNTAXES and suffix not in PROSE_SUFFIXES:  # two Markdown links can look like Turtle
                 vocabulary = _read_vocabulary(stream, member.name, kind, reading)
                 reading.vocabularies.append((own, replace(vocabulary, in_folder=True)))
                 has_tree |= not vocabulary.only_labels
@@ -150,7 +152,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
                 else:
                     has_tree = True
                     yield from parts
-            elif suffix in documents.SUFFIXES:
+            elif suffix in PROSE_SUFFIXES:
                 texts.append(member)
             else:
                 reading.left_out["files of other kinds"] += 1
@@ -160,7 +162,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
         raise (
             unknown[0]
             if unknown
-            else TaiyakuError(f"{own} holds no dump, vocabulary, table, text, Markdown or HTML file")
+            else TaiyakuError(f"{own} holds no dump, vocabulary, table, text, Markdown, HTML, PDF or Word file")
         )
     if dumps or has_tree:
         texts = [member for member in texts if not _ABOUT.match(member.path.name)]
@@ -174,14 +176,7 @@ def _read_documents(members: list[Member], top: str, reading: Reading) -> Iterat
     # An archive of one folder stands for that folder.
     wrapped = not top and len({member.path.parts[0] for member in members}) == 1 and len(members[0].path.parts) > 1
     paths = [member.path if wrapped else (top or "archive") / member.path for member in members]
-    foreign = documents.other_language_folders(paths)
-    for member, path in zip(members, paths, strict=True):
-        if not foreign.isdisjoint(path.parents):
-            reading.left_out["files in other languages"] += 1
-            continue
-        with member.open() as stream:
-            if listing := documents.read_document(stream, member.name, path, reading):
-                yield listing
+    return documents.read_documents(list(zip(members, paths, strict=True)), reading)
 
 
 def _opened(stream: IO[bytes], name: str) -> Member:
@@ -205,6 +200,11 @@ def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[
             if (members := archive_members(stream, name)) is not None:
                 yield from _read_members(members, own, "", reading)
             else:
-                member = _opened(stream, name)
-                yield from _read_file(member, stream, recognise(stream, reading), own, loose, reading)
+                member, kind = _opened(stream, name), recognise(stream, reading)
+                if kind in ("table", "markup", "binary") and path.suffix.lower() in _NEVER_TABLES:
+                    place = PurePosixPath(own)
+                    inside = PurePosixPath(place.parent.name or "root", place.name)
+                    yield Source(own, "folder"), documents.read_documents([(member, inside)], reading)
+                else:
+                    yield from _read_file(member, stream, kind, own, loose, reading)
         yield from loose.listings(reading)

@@ -27,6 +27,7 @@ class Listing(NamedTuple):
     url: str
     title: str
     text: str
+    structure: str = ""  # as in the `documents` table
 
 
 class Synonym(NamedTuple):

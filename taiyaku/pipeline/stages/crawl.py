@@ -131,8 +131,8 @@ def _store(
         writer.begin_source(*source)
         for record in track(subtrees.select(records), f"Reading {Path(source.name).name}", unit="records"):
             if isinstance(record, Listing):
-                lang, path, url, title, text = record
-                writer.listing(lang, path, url, without_ruby(title), without_ruby(text))
+                lang, path, url, title, text, structure = record
+                writer.listing(lang, path, url, without_ruby(title), without_ruby(text), structure)
             elif isinstance(record, Category):
                 writer.category(*record)
             elif isinstance(record, Synonym):

@@ -10,14 +10,14 @@ from functools import partial
 from typing import NamedTuple
 
 from taiyaku import limits
-from taiyaku.directories.sources.documents import main_text
 from taiyaku.directories.sources.languages import language_of
 from taiyaku.directories.sources.web.addresses import Guard
 from taiyaku.directories.sources.web.polite import Page, PoliteClient
 from taiyaku.directories.sources.web.session import FetchError, in_background, open_session, web_url
-from taiyaku.files.markup import tidy
+from taiyaku.files.markup import html_text, parse, tidy
 
 ACTIVE_HOSTS = 500  # more than there are connections, since a host spends most of its time pausing
+_INLINE = ["b", "i", "u", "em", "strong", "span", "font", "small", "ruby", "rb"]
 _DOMAIN = re.compile(r"\b[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){1,8}")
 
 
@@ -29,8 +29,20 @@ class Site(NamedTuple):
     retry: bool = False
 
 
+def _main_text(html: str) -> str:
+    """A site's front page is mostly menus and teasers, and there is no second page to tell them by."""
+    import trafilatura
+
+    page = parse(html)
+    page.strip_tags(["nav", "footer"])
+    page.unwrap_tags(_INLINE)  # on a short page, trafilatura would break the line at each
+    cleaned = page.html or ""
+    text = trafilatura.extract(cleaned, fast=True, include_comments=False)
+    return tidy(text) if text else html_text(cleaned)
+
+
 def _site(url: str, lang: str, page: Page) -> Site:
-    text = (main_text(page.text)[1] if page.is_html else tidy(page.text))[: limits.MAX_PAGE_CHARS]
+    text = (_main_text(page.text) if page.is_html else tidy(page.text))[: limits.MAX_PAGE_CHARS]
     if not text or "\0" in text:
         return Site(url, failure="no text")
     if language_of(text) != lang:
