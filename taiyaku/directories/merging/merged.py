@@ -60,10 +60,22 @@ class MergedTree:
         )
         self._root = roots.most_common(1)[0][0]
         self.homes: list[Home] = []
+        links = self._with_childrens(links)
         for row, parent in enumerate(foreign.parent.tolist()):
             above = self.homes[parent] if parent != TOP else Home(TOP, TOP, 1)
             is_repeat = parent != TOP and foreign.names[row] == foreign.names[parent] and above.node != above.cover
             self.homes.append(self._home(row, above, is_repeat, links.get(row, ()), rejected))
+
+    def _with_childrens(self, links: Mapping[int, Sequence[Link]]) -> dict[int, list[Link]]:
+        """What a category's own links leave open goes to the categories that hold its children's counterparts."""
+        families = Counter(self._foreign.parent.tolist())
+        widened = defaultdict(list, {row: list(own) for row, own in links.items()})
+        for row, own in links.items():
+            if (parent := int(self._foreign.parent[row])) != TOP:
+                share = max(1 - sum(link.confidence for link in links.get(parent, ())), 0) / families[parent]
+                for target, is_exact, confidence in own:
+                    widened[parent].append(Link(self.parent[target] if is_exact else target, False, share * confidence))
+        return widened
 
     def lineage(self, node: int) -> Iterator[int]:
         """The node, its ancestors, and TOP."""
@@ -83,7 +95,7 @@ class MergedTree:
     def _home(
         self, row: int, above: Home, is_repeat: bool, links: Sequence[Link], rejected: Container[tuple[int, int]]
     ) -> Home:
-        best = max(links, key=lambda link: link.confidence, default=None)
+        best = max(links, key=lambda link: link.confidence * link.is_exact, default=None)
         if best and best.is_exact and best.confidence >= LIKELY:
             return Home(best.target, best.target, best.confidence)
         held = self._held((link.target, link.confidence) for link in links)

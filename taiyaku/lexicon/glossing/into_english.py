@@ -214,7 +214,7 @@ class _Clauses:
         text, found = self._noun(phrase), _ROLE.search(phrase.ending)
         particle = found[0] if found else ""
         if re.match("など|等", phrase.ending) and particle not in _ON_A_NOUN:
-            text += " etc."
+            text += " etc"
         before_noun = following is not None and following.words[-1].pos != Pos.VERB
         if following and (particle in _JOINERS or (phrase.ending == "と" and before_noun)):
             self._list = f"{text} {_JOINERS.get(particle, 'and')} "

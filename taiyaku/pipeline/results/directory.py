@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,11 +22,21 @@ from taiyaku.pipeline.results.glosses import load_segmenter
 from taiyaku.pipeline.stages import plan
 from taiyaku.progress import track
 
-COLUMNS = [
-    *("category", "lang", "url", "title", "translated_title", "translated_text", "original_category", "confidence"),
-    *("translation", "paired_url", "text"),
-]
 NO_PARTNER = -1
+
+
+class Row(NamedTuple):
+    category: str
+    lang: str
+    url: str
+    title: str
+    translated_title: str
+    translated_text: str
+    original_category: str
+    confidence: float
+    translation: str  # gloss or paired; empty if it has none
+    paired_url: str
+    text: str
 
 
 class Directory:
@@ -103,23 +114,35 @@ class Directory:
         return f"{inside}/".startswith(f"{self._scope.path}/")
 
     def rows(self) -> Iterator[tuple]:
-        """In the tree's order. A foreign listing follows its counterpart, and an empty leaf has a row with no URL."""
+        """In the tree's order, and then by title. An empty leaf has a row with no URL."""
         numbers = np.flatnonzero(self._is_listed)
-        partners = self._partner[numbers]
-        together = (
-            (numbers >= self._first_foreign)
-            & (partners != NO_PARTNER)
-            & (self._nodes[partners] == self._nodes[numbers])
-        )
-        numbers = numbers[np.lexsort((numbers, np.where(together, partners, numbers), self._nodes[numbers]))]
+        numbers = numbers[np.argsort(self._nodes[numbers], kind="stable")]
         starts = np.searchsorted(self._nodes[numbers], np.arange(len(self._tree.paths) + 1)).tolist()
         empty = self._empty_leaves(starts)
         for node in track(self._order, "merging", unit="categories"):
+            path = self._tree.paths[node]
             for lang, original, confidence in empty.get(node, ()):
-                if self._is_wanted(self._tree.paths[node], lang, original):
-                    yield self._tree.paths[node], lang, "", "", "", "", original, confidence, "", "", ""
-            for number in numbers[starts[node] : starts[node + 1]].tolist():
-                yield from self._listing_row(number, self._tree.paths[node])
+                if self._is_wanted(path, lang, original):
+                    yield Row(path, lang, "", "", "", "", original, confidence, "", "", "")
+            listed = numbers[starts[node] : starts[node + 1]].tolist()
+            yield from self._by_title({number: row for number in listed if (row := self._listing_row(number, path))})
+
+    def _by_title(self, rows: dict[int, Row]) -> list[Row]:
+        """A foreign listing follows its counterpart."""
+
+        def place(number: int) -> tuple[str, int, int]:
+            first = (
+                int(self._partner[number])
+                if number >= self._first_foreign and self._partner[number] in rows
+                else number
+            )
+            return (
+                (rows[first].title if first < self._first_foreign else rows[first].translated_title).casefold(),
+                first,
+                number,
+            )
+
+        return [rows[number] for number in sorted(rows, key=place)]
 
     def _empty_leaves(self, starts: list[int]) -> dict[int, list[tuple[str, str, float]]]:
         """By node, the categories of either side that no listing's row would name: language, path and confidence."""
@@ -138,12 +161,12 @@ class Directory:
         listed = tree.document_category[self._is_listed[first : first + len(tree.document_ids)]]
         return np.setdiff1d(np.arange(len(tree)), np.append(listed, tree.parent)).tolist()
 
-    def _listing_row(self, number: int, path: str) -> Iterator[tuple]:
+    def _listing_row(self, number: int, path: str) -> Row | None:
         document = number - self._first_foreign
         lang, tree, row = (self._from, self._foreign, document) if document >= 0 else (self._into, self._native, number)
         original = tree.paths[tree.document_category[row]]
         if not self._is_wanted(path, lang, original):
-            return
+            return None
         url, title, text = directory.listing(self._db, int(self._ids[number]))
         paired_url, translated, kind = "", ["", ""], ""
         if self._partner[number] != NO_PARTNER:
@@ -154,7 +177,8 @@ class Directory:
         if document >= 0 and ((title and not translated[0]) or (text and not translated[1])):
             glosses = self._gloss(len(tree) + document, text)
             translated, kind = [given or gloss for given, gloss in zip(translated, glosses, strict=True)], "gloss"
-        yield path, lang, url, title, *translated, original, float(self._confidence[number]), kind, paired_url, text
+        confidence = float(self._confidence[number])
+        return Row(path, lang, url, title, translated[0], translated[1], original, confidence, kind, paired_url, text)
 
     def categories(self) -> Iterator[MergedCategory]:
         """In the tree's order, whatever the scope."""
@@ -168,6 +192,11 @@ class Directory:
         for path, target in directory.further_parents(self._db):
             if path in nodes and target in nodes and nodes[path] not in (nodes[target], tree.parent[nodes[target]]):
                 see_also[nodes[path]].add(place[nodes[target]])
+        # A graft points to where its subcategories went, or it might be a dead end.
+        for parent, (node, _, _) in zip(self._foreign.parent.tolist(), tree.homes, strict=True):
+            graft = tree.grafted.get(parent)
+            if graft is not None and graft not in (node, tree.parent[node]):
+                see_also[graft].add(place[node])
         segmenter = load_segmenter(self._db, load_side(self._db, self._into))
         for node in self._order:
             row = joined.get(node)

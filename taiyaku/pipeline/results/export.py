@@ -90,11 +90,11 @@ def select(
         raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORT_NAMES)}")
     credits = [] if what == "decisions" else exports.credits(db)
     if what == "directory":
-        from taiyaku.pipeline.results.directory import COLUMNS, Directory
+        from taiyaku.pipeline.results.directory import Directory, Row
 
         into = selection.into or "en"
         merged = Directory(db, into, exports.check(db, what, selection))
-        return Export(what, COLUMNS, merged.rows(), credits, bases, into, merged.categories())
+        return Export(what, list(Row._fields), merged.rows(), credits, bases, into, merged.categories())
     earlier = None
     if what == "changes":
         plan.require_earlier(db, "extract", asker="a list of changes")

@@ -116,8 +116,8 @@ async function entries(numbers, withCategory) {
   for (const item of await Promise.all(numbers.map(listing))) {
     if (arePaired(groups.at(-1)?.[0], item)) groups.at(-1).push(item); else groups.push([item]);
   }
-  return element("ul", {}, groups.map(group => element("li", {},
-    element("div", { className: "entry" }, group.map(item => article(item, group.length > 1))),
+  return element("ul", {}, groups.map(group => element("li", { className: "entry" },
+    group.map(item => article(item, group.length > 1)),
     withCategory && element("nav", { className: "other" }, lineage(categoryOf(group[0].number)).slice(1).map(link)))));
 }
 
