@@ -7,7 +7,12 @@ import pytest
 
 import taiyaku as package
 
-pytest_plugins = ["tests.fixtures.made_database", "tests.fixtures.sources"]
+pytest_plugins = [
+    "tests.fixtures.browser",
+    "tests.fixtures.shop",
+    "tests.fixtures.made_database",
+    "tests.fixtures.sources",
+]
 
 
 @pytest.fixture(scope="session")

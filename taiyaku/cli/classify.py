@@ -1,8 +1,9 @@
 """`taiyaku classify`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -61,11 +62,14 @@ def classify(
     else:
         batches = items.read_stream(cast(BufferedIOBase, sys.stdin.buffer), dict(columns))
 
-    def rows() -> Iterator[items.Placement]:
+    def rows(batches: Iterable[list[items.Item]]) -> Iterator[items.Placement]:
         for batch in batches:
             yield from classifiers.classify(connection, batch, into, lang, every)
             sys.stdout.buffer.flush()
 
     with connect(db) as connection, snapshot(connection):
         classifiers = Classifiers(connection)
-        FORMATS[format_name].write(sys.stdout.buffer, Export("classify", list(items.Placement._fields), rows(), [], {}))
+        answers = rows(chain([next(batches, [])], batches))  # a file that is refused gets no header
+        FORMATS[format_name].write(
+            sys.stdout.buffer, Export("classify", list(items.Placement._fields), answers, [], {})
+        )

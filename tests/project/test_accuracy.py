@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -53,6 +54,18 @@ def test_trees_that_are_cut_differently(align):
     assert [link["ja"] for link in confident(path, "categories") if link["ja"].startswith("日本の行事")] == []
 
 
+def test_placements_and_new_items(align, table):
+    with (CITY / "links.tsv").open(encoding="utf-8", newline="") as file:
+        right = {ja.replace(">", "/"): en.replace(">", "/") for ja, en in csv.reader(file, delimiter="\t")}
+    second_titles = [row for row, before in zip(SERVICES[1:], SERVICES, strict=False) if row[:2] == before[:2]]
+    held = [row for row in second_titles if row[0] == "ja" and row[1].replace(">", "/") in right]
+    db = Database(align(table([HEADER, *(row for row in SERVICES if row not in held)])))
+    placed = [row for row in db.rows("placements", Selection(best=True)) if row["original_category"] in right]
+    assert mean(row["category"] == right[row["original_category"]] for row in placed) >= 0.94
+    found = zip(held, db.classify(title for _, _, title in held), strict=True)
+    assert mean(answer.category == right[row[1].replace(">", "/")] for row, answer in found) >= 0.4
+
+
 def test_the_same_trees_by_names_alone(align, table):
     path = align(table(dict.fromkeys((lang, category) for lang, category, _ in [HEADER, *SERVICES])))
     found = score(path)
@@ -98,7 +111,7 @@ def test_trees_of_one_design(sample_db):
 )
 def test_unrelated_subtrees_give_nothing_confident(align, sample, ja, en):
     path = align(sample, stages=("translate", "align", "extract"), only_ja=(ja,), only_en=(en,))
-    assert [confident(path, what) for what in ("categories", "documents", "sentences")] == [[], [], []]
+    assert [confident(path, what) for what in ("categories", "documents", "sentences", "placements")] == [[]] * 4
 
 
 def test_being_the_last_one_left_is_no_evidence(align, table):

@@ -100,4 +100,4 @@ def test_quick_commands_import_nothing_heavy(command, own_db):
     ).stderr
     loaded = set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
     assert "click" in loaded
-    assert not loaded & {"numpy", "numba", "sqlite_utils", "mpi4py", "aiohttp", "MeCab"}
+    assert not loaded & {"numpy", "numba", "sqlite_utils", "mpi4py", "aiohttp", "MeCab", "openai"}

@@ -1,5 +1,6 @@
 """A tree that texts are placed in, and how well a text fits each of its categories."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,6 +67,11 @@ class Destination:
         self._title_nodes, self._titles = contents.title_nodes, space.meanings(contents.title_words)
         self._title_starts = np.searchsorted(contents.title_nodes, np.arange(len(self.shape) + 1))
         self._index, self._words = Index(classifier.words), rows_of(classifier.words)
+
+    def with_effort(self, effort: Effort) -> "Destination":
+        other = copy(self)
+        other.effort = effort
+        return other
 
     def search(self, texts: Vectors) -> np.ndarray:
         """Pairs worth measuring, each as text * nodes + node."""

@@ -25,9 +25,10 @@ GUESSED_LINK_POWER = 0.7  # where the text's own category is itself a guess from
 MERELY_ALIKE = 0.6
 # A fit is the mean of the measures, by their usual weights. Unrelated texts reach about this at their best node.
 CHANCE_FIT, CHANCE_FIT_WIDTH = 0.2, 0.04
-UNLINKED_TRUST = 0.8  # of a place that no link supports
+UNLINKED_TRUST = 0.8  # that the other tree has the subject, where the links do not say and a text fits
 # A text fits nowhere below this share of the fit of the collection's own texts.
 LEAST_FIT_SHARE, LEAST_FIT, LEAST_FIT_WIDTH = 0.65, 0.13, 0.06
+NOWHERE_TRUST = 0.85  # a text may also belong to a category that has none of its words
 
 
 @dataclass
@@ -62,7 +63,8 @@ class Candidates:
         self.fit = self.measures @ USUAL_WEIGHTS / USUAL_WEIGHTS.sum()
         self.shares = tree.shares[self.nodes]
         self.linked = expected.chances(tree, self.texts, self.nodes) if expected else np.zeros((2, len(self.texts)))
-        self.prior = self.linked.sum(axis=0) + self.shares * (expected.anywhere[self.texts] if expected else 1)
+        self.anywhere = expected.anywhere[self.texts] if expected else 1
+        self.prior = self.linked.sum(axis=0) + self.shares * self.anywhere
 
     def best_fit(self, counted: np.ndarray | bool = True) -> np.ndarray:
         return group_max(self.texts, np.maximum(self.fit * counted, 0), self.count)
@@ -85,8 +87,9 @@ class Candidates:
 
         The best of bad candidates is still bad. So a place that no link names must fit the text beyond chance.
         """
-        (named, in_region), beyond_chance = self.linked / self.prior, expit((self.fit - CHANCE_FIT) / CHANCE_FIT_WIDTH)
-        trust = named + beyond_chance * (in_region + UNLINKED_TRUST * (1 - named - in_region))
+        (named, in_region), beyond_chance = self.linked, expit((self.fit - CHANCE_FIT) / CHANCE_FIT_WIDTH)
+        trust = (1 - self.anywhere) * np.where(named > in_region, 1, beyond_chance)
+        trust += self.anywhere * beyond_chance * UNLINKED_TRUST
         return self.probability(TEXT_POWER * calibration.weights, link_power) * trust
 
     def best(self, confidence: np.ndarray, count: int = KEPT) -> Places:
@@ -144,6 +147,6 @@ def classify(
     beside = scale_columns(homes, MERELY_ALIKE / (1 + own.listings))
     across = Candidates(texts, other, bridge.of_texts(homes - beside + beside @ own.shape.families.T))
     fit = (within.best_fit() + across.best_fit()) / 2
-    nowhere = expit((1 - fit / calibration.least_fit) / LEAST_FIT_WIDTH)
+    nowhere = NOWHERE_TRUST * expit((1 - fit / calibration.least_fit) / LEAST_FIT_WIDTH)
     found, confidence = (within, at_home) if into_own else (across, across.across(calibration, GUESSED_LINK_POWER))
     return Classified(found.best(confidence * (1 - nowhere[found.texts]), count), nowhere, homes)
