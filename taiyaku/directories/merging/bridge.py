@@ -41,13 +41,14 @@ class Bridge(NamedTuple):
         linked = table(links.own, links.other, links.confidence * np.where(links.is_part, PART, 1), (len(own), size))
         linked = scale_rows(linked, 1 / np.maximum(linked.sum(axis=1), 1))
         inherited, upward = _inherited(linked, own), shape.families.T
-        # Where a tree keeps its listings in the leaves, a link to a branch sends them further down.
+        # Where the other tree keeps its listings in the leaves, a link to a branch sends them further down. But what
+        # is listed in a branch of its own tree is as general as the branch.
         child_share = shape.sum_children(other.shares) / np.maximum(shape.child_counts, 1)
-        holding = AT * np.minimum(other.shares / np.maximum(child_share, 1e-30), 1) + UNDER * (shape.child_counts == 0)
-        regions = scale_columns(linked, AT + UNDER - holding) + inherited * (AT + UNDER)
-        regions += (linked + inherited) @ upward * BESIDE
-        regions.eliminate_zeros()
-        return cls(scale_columns(linked, holding), scale_columns(regions.tocsr(), np.arange(size) > 0))
+        passed_down = AT * np.maximum(1 - other.shares / np.maximum(child_share, 1e-30), 0)
+        points = scale_columns(linked, AT + UNDER * (shape.child_counts == 0))
+        points -= scale_rows(scale_columns(linked, passed_down), own.child_counts == 0)
+        regions = (linked + inherited) * (AT + UNDER) - points + (linked + inherited) @ upward * BESIDE
+        return cls(points, scale_columns(regions.tocsr(), np.arange(size) > 0))
 
     def of_listings(self, nodes: np.ndarray) -> "Bridge":
         """A row for each text, given its node."""
