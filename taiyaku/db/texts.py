@@ -1,12 +1,17 @@
 """Reading one language's categories and documents, in the order that every stage's arrays use."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _CATEGORIES = "FROM categories WHERE lang = ? ORDER BY path"
 # Documents follow their categories, and their order does not depend on when they were crawled.
 _DOCUMENTS = """FROM categories CROSS JOIN documents ON documents.category_id = categories.id {}
     WHERE lang = ? ORDER BY path, documents.url, documents.id"""
+_BODY = "documents.text || coalesce(char(10) || pages.text, '')"
+_WRITTEN = {
+    "categories": "SELECT name, description, '' FROM categories WHERE id = ?",
+    "documents": f"SELECT title, {_BODY}, structure FROM documents LEFT JOIN pages USING (url) WHERE id = ?",
+}
 
 
 def categories(db: sqlite3.Connection, lang: str) -> list[tuple[int, str, str, int]]:
@@ -31,4 +36,9 @@ def texts(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
     """Title and body of every category, then of every document."""
     yield from db.execute(f"SELECT name, description {_CATEGORIES}", (lang,))
     documents = _DOCUMENTS.format("LEFT JOIN pages USING (url)")
-    yield from db.execute(f"SELECT title, documents.text || coalesce(char(10) || pages.text, '') {documents}", (lang,))
+    yield from db.execute(f"SELECT title, {_BODY} {documents}", (lang,))
+
+
+def written(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[tuple[str, str, str]]:
+    """Title, body and structure of some `categories` or `documents`, with the bodies that `texts` gives."""
+    return (db.execute(_WRITTEN[table], (each,)).fetchone() for each in ids)

@@ -9,17 +9,17 @@ from sklearn.preprocessing import normalize
 
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
-from taiyaku.numeric.ragged import Ragged, Rows, group_max, offsets, only_rows, owners, ranges, rows_of, table
+from taiyaku.numeric.ragged import Ragged, Rows, group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
 from taiyaku.numeric.search import as_matrix, nearest
 from taiyaku.numeric.vectors import cells, paired_dots, ranks, strongest
+from taiyaku.spelling import is_japanese
 
 MAX_SENTENCES = 150  # of one text that are compared with its partner's
 MAX_WORDS = 70  # in a sentence that is aligned
 MAX_MATCHES = 60_000
 SIMILAR_SENTENCES, SIMILAR_TEXTS = 8, 15
 CLOSE = 0.45  # the cosine from which sentences of unpaired texts are aligned too
-CHANCE_OF_A_WORD = 0.5  # that it matches in the nearest of many unrelated sentences
-LENGTH_RATIO = 2  # in content words, beyond which a sentence is hardly the translation of another
+SETTLED = 0.5  # a sentence that is aligned with so much weight gets no other match
 ITERATIONS = 4
 NULL, DICTIONARY_COUNT, NEIGHBOUR_BONUS = 0.01, 1.5, 3.0
 
@@ -42,9 +42,14 @@ class Alignment(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: Links) -> None:
+    def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: Links, aligned: Links | None = None) -> None:
+        """`aligned` are the sentences of the translation memory's units."""
         self.ja, self.en, self.text_pairs = ja, en, text_pairs
         self.shape = len(ja.texts.is_title), len(en.texts.is_title)
+        self.aligned = table(*aligned, self.shape) if aligned else table([], [], 0, self.shape)
+        is_japanese_word = np.array(list(map(is_japanese, ja.texts.corpus.surface)), bool)[ja.texts.corpus.tokens]
+        has_japanese = np.bincount(ja.texts.token_sentence, is_japanese_word, self.shape[0]) > 0
+        self._open = has_japanese & (row_sums(self.aligned) < SETTLED), row_sums(self.aligned.T) < SETTLED
         # How many content words come before each token.
         self.ja_places, self.en_places = offsets(ja.token_term >= 0), offsets(en.token_root >= 0)
         self.ja_words = self.ja_places[ja.texts.corpus.sentence_starts], ja.token_term[ja.token_term >= 0]
@@ -68,30 +73,20 @@ class Matcher:
         return sparse.csr_array(found.power(2))
 
     def link(self, translated: sparse.csr_array, wanted: np.ndarray) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """The matches inside paired texts, and the most similar sentences anywhere for the `wanted` sentences."""
+        """The matches, and the most similar sentences anywhere for the `wanted` sentences.
+
+        A sentence that is in no unit matches the likeliest in its paired texts, and the closest anywhere.
+        """
         vectors = self._weighted(translated)
         indices, cosines = nearest(
             only_rows(vectors, wanted & self.ja.texts.is_original), self._originals, SIMILAR_SENTENCES, budget=1500
         )
         close = as_matrix(np.where(cosines >= CLOSE, indices, -1)[:, :2], cosines[:, :2] ** 3, self.shape[1])
-        matches = self._within_pairs(vectors).maximum(close).tocoo()
+        matches = only_rows(self._within_pairs(vectors).maximum(close), self._open[0]).maximum(self.aligned).tocoo()
         short = np.maximum(np.diff(self.ja_words[0])[matches.row], np.diff(self.en_words[0])[matches.col]) <= MAX_WORDS
         kept = np.flatnonzero(short)[np.argsort(-matches.data[short], kind="stable")[:MAX_MATCHES]]
         matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)
         return matched, as_matrix(indices, cosines**2, self.shape[1])
-
-    def confidence(
-        self, ja: np.ndarray, en: np.ndarray, weight: np.ndarray, text_pairs: sparse.csr_array
-    ) -> np.ndarray:
-        """Of matches with these weights. Short sentences are alike by chance, unless their texts are a pair.
-
-        A cosine cannot show that, since it leaves out the words that the other side never uses.
-        """
-        lengths = np.diff(self.ja_words[0])[ja], np.diff(self.en_words[0])[en]
-        shorter, longer = np.minimum(*lengths), np.maximum(*lengths)
-        beyond_chance = (1 - CHANCE_OF_A_WORD**shorter) * np.minimum(LENGTH_RATIO * shorter / np.maximum(longer, 1), 1)
-        paired = cells(text_pairs, self.ja.texts.sentence_text[ja], self.en.texts.sentence_text[en])
-        return np.minimum(weight, np.maximum(paired, beyond_chance)).clip(max=1)
 
     def align(self, matches: sparse.csr_array, lexicon: sparse.csr_array) -> tuple[Alignment, sparse.csr_array]:
         """IBM model 1 in both directions, trained to agree, with the lexicon as its prior and a bonus for links
@@ -133,7 +128,7 @@ class Matcher:
         column = offsets(widths)[pair] + j
         mutual = score**2 / group_max(row, score, len(sentence))[row] / group_max(column, score, widths.sum())[column]
         weight = confidence[pair] * np.minimum(2.5 * score, 1) * mutual
-        kept = np.flatnonzero(weight > 0.06)
+        kept = np.flatnonzero((weight > 0.06) & self._open[1][en])
         kept = kept[ranks(ja[kept], weight[kept]) < 2]
         return table(ja[kept], en[kept], weight[kept], self.shape)
 

@@ -1,6 +1,5 @@
 """From texts to a corpus, in either language."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from types import ModuleType
@@ -10,17 +9,13 @@ import numpy as np
 
 from taiyaku.lexicon.text import english, japanese
 from taiyaku.lexicon.text.corpus import Corpus, TokenType
+from taiyaku.lexicon.text.sentences import text_sentences
 from taiyaku.parallel import spread
 from taiyaku.spelling import normalise
 
 ANALYSERS: dict[str, ModuleType] = {"ja": japanese, "en": english}
-# MeCab fails on very long input, and nothing later gains from a longer sentence.
-LONGEST_SENTENCE = 1000
 BATCH_CHARACTERS = 1_000_000
 BATCH_TYPES = 20_000
-
-_SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
-_PIECE = re.compile(rf"(?s).{{1,{LONGEST_SENTENCE}}}(?:$|(?<=[ 、,]))|.{{{LONGEST_SENTENCE}}}")
 
 
 class _Batch(NamedTuple):
@@ -67,18 +62,13 @@ def _batches(texts: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]
         yield batch
 
 
-def _sentences(analyser: ModuleType, title: str, body: str) -> list[str]:
-    title = " ".join(normalise(title).split())
-    sentences = [title[:LONGEST_SENTENCE]]
-    for sentence in (title[LONGEST_SENTENCE:], *analyser.SENTENCE_END.split(_SPACES.sub(" ", normalise(body)))):
-        if sentence := sentence.strip():
-            sentences += _PIECE.findall(sentence) if len(sentence) > LONGEST_SENTENCE else [sentence]
-    return sentences
+def _sentences(title: str, body: str) -> list[str]:
+    return [" ".join(normalise(sentence).split()) for sentence in text_sentences(title, body)]
 
 
 def _tokenise(lang: str, texts: list[tuple[str, str]]) -> _Batch:
     analyser = ANALYSERS[lang]
-    split = [_sentences(analyser, title, body) for title, body in texts]
+    split = [_sentences(title, body) for title, body in texts]
     sentences = list(map(analyser.tokenise, chain.from_iterable(split)))
     lines = list(chain.from_iterable(sentences))
     numbers = {line: number for number, line in enumerate(dict.fromkeys(lines))}

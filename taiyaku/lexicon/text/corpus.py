@@ -1,11 +1,13 @@
 """One language's texts as arrays of tokens. A corpus does not depend on the bilingual dictionary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+
+from taiyaku.numeric.ragged import offsets, ranges
 
 
 class Pos(IntEnum):
@@ -75,6 +77,26 @@ class Corpus:
     def title_bounds(self) -> tuple[np.ndarray, np.ndarray]:
         """The first token of each text's title, and its end."""
         return self.text_token_starts[:-1], self.sentence_starts[self.text_starts[:-1] + 1]
+
+    def part(self, rows: np.ndarray) -> "Corpus":
+        """These texts, with only the types that they use."""
+        sentences = self.sentences_of(rows)
+        starts, ends = self.sentence_starts[sentences], self.sentence_starts[sentences + 1]
+        tokens = ranges(starts, ends)
+        used, renumbered = np.unique(self.tokens[tokens], return_inverse=True)
+        by_type = {name: value for name, value in vars(self).items() if isinstance(value, list)}
+        return replace(
+            self,
+            tokens=renumbered.astype(np.int32),
+            spaced=self.spaced[tokens],
+            sentence_starts=offsets(ends - starts),
+            text_starts=offsets(self.text_starts[rows + 1] - self.text_starts[rows]),
+            pos=self.pos[used],
+            **{name: [values[i] for i in used.tolist()] for name, values in by_type.items()},  # type: ignore[arg-type]
+        )
+
+    def sentences_of(self, rows: np.ndarray) -> np.ndarray:
+        return ranges(self.text_starts[rows], self.text_starts[rows + 1])
 
     def span(self, start: int, end: int) -> str:
         pairs = zip(self.tokens[start:end].tolist(), self.spaced[start:end].tolist(), strict=True)

@@ -1,14 +1,10 @@
-"""English sentences and tokens."""
+"""English tokens."""
 
 import re
 
 from taiyaku.lexicon.text.corpus import Pos, TokenType
 from taiyaku.spelling import english_key
 
-# Not after an initial or a title (J. Smith, Mt. Fuji, e.g. this).
-SENTENCE_END = re.compile(
-    r" (?:(?<=[.!?] )(?<!\b[A-Za-z]\. )(?<!\b(?:Mt|St|Dr|Mr|Ms|No|vs)\. )(?=[A-Z0-9\"(])|(?=[*•] ))|\n"
-)
 _TOKEN = re.compile(r" ?(?:[^\W_]+(?:\+\+|#(?!\w))?|\S)")
 FUNCTION_WORDS = frozenset(
     """a about above after again against all also although am among an and another any are around as at be because been

@@ -1,4 +1,4 @@
-"""Japanese sentences and tokens, by MeCab with UniDic."""
+"""Japanese tokens, by MeCab with UniDic."""
 
 import re
 import shlex
@@ -11,8 +11,6 @@ import unidic_lite
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.text.corpus import Pos, TokenType
 from taiyaku.spelling import hiragana, is_japanese, japanese_key
-
-SENTENCE_END = re.compile(r"(?<=[。!?])(?![。!?)」』])|\n| (?=[*•] )")
 
 _READING_IN_BRACKETS = re.compile(r"(?<=[一-鿿々])(?:[ぁ-ん]{0,2} ?\()([ぁ-んー][ぁ-んー・ ]*)(?=[)、,/])")
 _READING_MARK = "reading"

@@ -7,6 +7,7 @@ import numpy as np
 
 from taiyaku.db import decisions
 from taiyaku.db import terms as store
+from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.memory.sentences import Links, Matcher
@@ -16,11 +17,12 @@ from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.lexicon.text.encoder import encode
+from taiyaku.numeric.ragged import positions
 from taiyaku.pipeline.collection import Side, load_side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.lexicon_rows import LexiconRows
-from taiyaku.pipeline.stages.memory_rows import sentence_rows
+from taiyaku.pipeline.stages.memory_rows import Memory
 from taiyaku.pipeline.stages.outcome import Outcome
 
 # A larger side is cut to its best-paired texts.
@@ -31,9 +33,10 @@ LEAST_PAIRING = 0.1
 
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     sides = load_side(db, "ja"), load_side(db, "en")
-    collection = gather(db, sides, settings)
+    collection, sentence_pairs = read_texts(db, sides, settings)
     if collection is None:
-        return Outcome(partial(store.replace_lexicon, rows={}), {"terms": 0}, ["There is no text to find terms in."])
+        save = partial(store.replace_lexicon, rows={"sentence_pairs": sentence_pairs})
+        return Outcome(save, {"terms": 0}, ["There is no text to find terms in."])
     encoder = (
         partial(encode, settings.encoder, cache=cache_folder())
         if settings.encoder and "encoder" not in settings.without
@@ -51,35 +54,59 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         summary["hidden words"] = mined.estimate.words
     else:
         notes.append("No hidden dictionary word got a confident pair, so there is no estimate of precision.")
-    tables = rows.tables() | {"sentence_pairs": list(sentence_rows(collection, mined.matches, sides))}
+    tables = rows.tables() | {"sentence_pairs": sentence_pairs}
+    summary["confident sentence pairs"] = len({row[:2] for row in sentence_pairs if row[2] >= CONFIDENT})
     return Outcome(partial(store.replace_lexicon, rows=tables), summary, notes)
 
 
 def gather(db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings) -> Collection | None:
     """None if either language has no words."""
-    ja, en = sides
-    documents = np.array(store.document_pairs(db)).reshape(-1, 4)
-    links = np.array(store.category_links(db)).reshape(-1, 4)
-    linked = Links(_rows(ja.tree.ids, links[:, 0]), _rows(en.tree.ids, links[:, 1]), links[:, 2])
-    # The names and descriptions of equivalent categories are paired texts too.
-    ja_rows = np.append(linked.ja, _document_rows(ja.tree, documents[:, 0]))
-    en_rows = np.append(linked.en, _document_rows(en.tree, documents[:, 1]))
-    confidence = np.append(linked.weight * links[:, 3], documents[:, 2])
-    priority = confidence + np.append(linked.weight, documents[:, 3]) / 2
+    return read_texts(db, sides, settings)[0]
 
-    ja_texts, en_texts = (
-        _best_texts(side, rows, priority, settings.prune) for side, rows in ((ja, ja_rows), (en, en_rows))
+
+def read_texts(
+    db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings
+) -> tuple[Collection | None, list[tuple]]:
+    """What terms are mined from, and the rows of the translation memory."""
+    ja, en = sides
+    linked, pairs, priority = _text_pairs(db, ja.tree, en.tree)
+    dictionary = load_dictionary(settings)
+    likely = Links(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
+    memory = Memory(sides, likely, dictionary)
+    rows, aligned = list(memory.rows()), memory.links()
+    del memory
+
+    (ja_texts, ja_sentences), (en_texts, en_sentences) = (
+        _best_texts(side, texts, priority, settings.prune) for side, texts in ((ja, pairs.ja), (en, pairs.en))
     )
     if not all(any(map(str.isalpha, texts.corpus.surface)) for texts in (ja_texts, en_texts)):
-        return None
-    kept = (confidence >= LEAST_PAIRING) & np.isin(ja_rows, ja_texts.rows) & np.isin(en_rows, en_texts.rows)
-    paired = Links(
-        np.searchsorted(ja_texts.rows, ja_rows[kept]), np.searchsorted(en_texts.rows, en_rows[kept]), confidence[kept]
-    )
+        return None, rows
     japanese, english = JapaneseTerms(ja_texts), EnglishTerms(en_texts)
     if not japanese.mined.any() or not len(english):
-        return None
-    return Collection(japanese, english, load_dictionary(settings), Matcher(japanese, english, paired), linked)
+        return None, rows
+    paired, aligned = _among(likely, ja_texts.rows, en_texts.rows), _among(aligned, ja_sentences, en_sentences)
+    return Collection(japanese, english, dictionary, Matcher(japanese, english, paired, aligned), linked), rows
+
+
+def _text_pairs(db: sqlite3.Connection, ja: Tree, en: Tree) -> tuple[Links, Links, np.ndarray]:
+    """The linked categories, the paired texts, and how much each of those is worth mining."""
+    documents = np.array(store.document_pairs(db)).reshape(-1, 4)
+    links = np.array(store.category_links(db)).reshape(-1, 4)
+    linked = Links(_rows(ja.ids, links[:, 0]), _rows(en.ids, links[:, 1]), links[:, 2])
+    # The names and descriptions of equivalent categories are paired texts too.
+    pairs = Links(
+        np.append(linked.ja, _document_rows(ja, documents[:, 0])),
+        np.append(linked.en, _document_rows(en, documents[:, 1])),
+        np.append(linked.weight * links[:, 3], documents[:, 2]),
+    )
+    return linked, pairs, pairs.weight + np.append(linked.weight, documents[:, 3]) / 2
+
+
+def _among(links: Links, ja: np.ndarray, en: np.ndarray) -> Links:
+    """Those between the given rows, which ascend, by their places there."""
+    left, right = positions(ja, links.ja), positions(en, links.en)
+    kept = (left >= 0) & (right >= 0)
+    return Links(left[kept], right[kept], links.weight[kept])
 
 
 def _rows(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:
@@ -91,7 +118,8 @@ def _document_rows(tree: Tree, wanted: np.ndarray) -> np.ndarray:
     return len(tree) + _rows(tree.document_ids, wanted)
 
 
-def _best_texts(side: Side, rows: np.ndarray, priority: np.ndarray, prune: bool) -> Texts:
+def _best_texts(side: Side, rows: np.ndarray, priority: np.ndarray, prune: bool) -> tuple[Texts, np.ndarray]:
+    """With the numbers that their sentences have in the whole corpus."""
     corpus = side.corpus
     del side.corpus
     worth = np.zeros(len(corpus))
@@ -99,4 +127,5 @@ def _best_texts(side: Side, rows: np.ndarray, priority: np.ndarray, prune: bool)
     order = np.argsort(-worth, kind="stable")
     limit = min(MAX_TOKENS, len(corpus.tokens) * PRUNED_SHARE) if prune else MAX_TOKENS
     before = np.cumsum(lengths := np.diff(corpus.text_token_starts)[order]) - lengths
-    return Texts(corpus, np.sort(order[before <= limit]), side.tree.text_category)
+    kept = np.sort(order[before <= limit])
+    return Texts(corpus, kept, side.tree.text_category), corpus.sentences_of(kept)

@@ -1,40 +1,98 @@
-"""The sentences that match, as rows of the translation memory."""
+"""The translation memory of a database: its units as rows, and its sentences as they were written."""
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 
-from scipy import sparse
+import numpy as np
 
-from taiyaku.lexicon.terms.evidence import Collection
+from taiyaku.db import texts as stored
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.memory.in_order import SentenceAligner
+from taiyaku.lexicon.memory.passages import Passages, Written
+from taiyaku.lexicon.memory.sentences import Links
+from taiyaku.lexicon.memory.units import find_units
+from taiyaku.lexicon.memory.untranslated import is_translated
+from taiyaku.lexicon.memory.words import read_vocabulary
 from taiyaku.lexicon.terms.occurrences import Texts
-from taiyaku.numeric.ragged import owners
-from taiyaku.numeric.vectors import ranks
+from taiyaku.lexicon.text.sentences import text_sentences
 from taiyaku.pipeline.collection import Side, load_urls
 
-LEAST_SENTENCE_MATCH = 0.3
+# In a larger side, sentences are looked for in paired texts only.
+MAX_SEARCHED_TOKENS = 2_500_000
+
+
+class Memory:
+    def __init__(self, sides: tuple[Side, Side], pairs: Links, dictionary: Dictionary) -> None:
+        """`pairs` are rows of the two corpora."""
+        self._sides = sides
+        self._rows = _searched(sides[0], pairs.ja), _searched(sides[1], pairs.en)
+        self._ja, self._en = ja, en = [
+            Passages(side.corpus.part(rows), _written(side, rows)) for side, rows in zip(sides, self._rows, strict=True)
+        ]
+        self._numbers = [side.corpus.sentences_of(rows) for side, rows in zip(sides, self._rows, strict=True)]
+        inside = Links(np.searchsorted(self._rows[0], pairs.ja), np.searchsorted(self._rows[1], pairs.en), pairs.weight)
+        found = find_units(SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside)
+        self._units = [u for u in found if is_translated(ja.quote(u.ja, u.ja_count), en.quote(u.en, u.en_count))]
+
+    def links(self) -> Links:
+        """Each Japanese sentence of a unit with each English one, as they are numbered in the two corpora."""
+        found = [
+            (unit.ja + a, unit.en + b, unit.confidence / max(unit.ja_count, unit.en_count) ** 0.5)
+            for unit in self._units
+            for a in range(unit.ja_count)
+            for b in range(unit.en_count)
+        ]
+        ja, en, weight = np.array(found).reshape(-1, 3).T
+        return Links(self._numbers[0][ja.astype(int)], self._numbers[1][en.astype(int)], weight)
+
+    def rows(self) -> Iterator[tuple]:
+        """Of `sentence_pairs`."""
+        ja_sources, en_sources = map(_sources, self._sides, self._rows)
+        tree = self._sides[0].tree
+        categories = tree.ids[tree.text_category[self._rows[0]]].tolist()
+        for unit in self._units:
+            ja, en = self._ja.text[unit.ja], self._en.text[unit.en]
+            segments = self._ja.quote(unit.ja, unit.ja_count), self._en.quote(unit.en, unit.en_count)
+            yield *segments, round(unit.confidence, 3), ja_sources[ja], en_sources[en], categories[ja]
 
 
 class Quoter:
-    """One side's sentences with their sources."""
+    """The sentences of the texts that are mined, as they were written, with their sources."""
 
     def __init__(self, side: Side, texts: Texts) -> None:
-        sources = [*side.tree.paths, *load_urls(side.db, side.lang)]
-        self._sources = [sources[row] for row in texts.rows.tolist()]
-        self._text = texts.sentence_text.tolist()
-        self.sentence = cache(texts.corpus.sentence)
+        self._side, self._texts = side, texts
+        self._sources = _sources(side, texts.rows)
+        self._text, self._starts = texts.sentence_text.tolist(), texts.corpus.text_starts.tolist()
+        self._sentences = cache(self._read)
+
+    def sentence(self, sentence: int) -> str:
+        text = self._text[sentence]
+        return self._sentences(text)[sentence - self._starts[text]]
 
     def source(self, sentence: int) -> str:
         return self._sources[self._text[sentence]]
 
+    def _read(self, text: int) -> list[str]:
+        (written,) = _written(self._side, self._texts.rows[text : text + 1])
+        return text_sentences(written.title, written.body)
 
-def sentence_rows(collection: Collection, matches: sparse.csr_array, sides: tuple[Side, Side]) -> Iterator[tuple]:
-    japanese, english = Quoter(sides[0], collection.ja.texts), Quoter(sides[1], collection.en.texts)
-    texts = collection.ja.texts
-    sentence = owners(matches.indptr)
-    kept = (ranks(sentence, matches.data) == 0) & (matches.data >= LEAST_SENTENCE_MATCH)
-    category = sides[0].tree.ids[texts.category[texts.sentence_text[sentence]]]
-    confidence = collection.matcher.confidence(sentence, matches.indices, matches.data, collection.text_pairs)
-    columns = sentence, matches.indices, confidence.astype(float).round(3), category
-    for ja, en, weight, place in zip(*(column[kept].tolist() for column in columns), strict=True):
-        if (left := japanese.sentence(ja)) and (right := english.sentence(en)):
-            yield left, right, weight, japanese.source(ja), english.source(en), place
+
+def _searched(side: Side, paired: np.ndarray) -> np.ndarray:
+    return np.arange(len(side.corpus)) if len(side.corpus.tokens) <= MAX_SEARCHED_TOKENS else np.unique(paired)
+
+
+def _written(side: Side, rows: np.ndarray) -> Iterator[Written]:
+    """`rows` ascend."""
+    tree = side.tree
+    categories, documents = tree.ids[rows[rows < len(tree)]], tree.document_ids[rows[rows >= len(tree)] - len(tree)]
+    found = (
+        stored.written(side.db, "categories", categories.tolist()),
+        stored.written(side.db, "documents", documents.tolist()),
+    )
+    return map(Written._make, chain(*found))
+
+
+def _sources(side: Side, rows: np.ndarray) -> list[str]:
+    sources = [*side.tree.paths, *load_urls(side.db, side.lang)]
+    return [sources[row] for row in rows.tolist()]
