@@ -48,7 +48,6 @@ def follow(page, folder):
     ("page", "handed_over", "content"),
     [
         ("terminologist.md", "earth-science.tbx", "<term>volcanic ash forecast</term>"),
-        ("catalogue.md", "links.csv", "アート/落語,Arts,broader,1.0"),
         ("researcher.md", "paper.tsv", "explain\ttell"),
     ],
 )
@@ -57,7 +56,24 @@ def test_walk_through(folder, page, handed_over, content):
     assert content in (folder / handed_over).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["lookup.md", "exports.md", "review.md"])
+def test_catalogue_walk_through(folder):
+    follow("catalogue.md", folder)
+    expected = {
+        "links.csv": ["アート/落語,Arts,broader,1.0"],
+        "merged/directory-data/tree.js": ['"Rakugo","落語"'],
+        "placed.tsv": [
+            "N1\tScience/Earth_Sciences/Geology/Volcanoes",
+            "N2\tWorld/Japanese/家庭/飲み物/コーヒー",
+            "nowhere",
+        ],
+        "changes.csv": ["https://crater.example/,Science/Earth_Sciences/Geology/Volcanoes,new,placement"],
+    }
+    for name, parts in expected.items():
+        content = (folder / name).read_text(encoding="utf-8")
+        assert [part for part in parts if part not in content] == [], content
+
+
+@pytest.mark.parametrize("page", ["directory.md", "lookup.md", "exports.md", "review.md"])
 def test_commands(folder, page):
     follow(page, folder)
 
