@@ -1,6 +1,9 @@
 """Keeping a long job's finished tasks on disk, so that the same command goes on where a killed one stopped."""
 
+import base64
 import hashlib
+import io
+import json
 import os
 import pickle
 import time
@@ -34,18 +37,18 @@ class Store:
 
     def load(self, key: str, start: int) -> list[Any]:
         try:
-            results = pickle.loads(self.path(key, start).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+            results = json.loads(self.path(key, start).read_bytes(), object_hook=_as_array)
+        except (OSError, EOFError, ValueError, LookupError):
             return []
         self.files.append(self.path(key, start))
-        return [pickle.loads(result) for result in results]
+        return results
 
-    def save(self, key: str, start: int, results: list[bytes]) -> None:
+    def save(self, key: str, start: int, results: list[str]) -> None:
         partial = self.path(f"{key}-{os.getpid()}-partial", start)
         self.files += [partial, self.path(key, start)]
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            partial.write_bytes(pickle.dumps(results))
+            partial.write_text(f"[{','.join(results)}]", encoding="ascii")
             partial.replace(self.path(key, start))
             self.due = time.monotonic() + self.interval
         except OSError as error:
@@ -79,7 +82,10 @@ def checkpoints(folder: Path | None = None, interval: float | None = None) -> It
 
 
 def resumable(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, threads: bool = False) -> Iterator[R]:
-    """`spread`, but inside `checkpoints` it skips the tasks that a killed run with the same arguments finished."""
+    """`spread`, but inside `checkpoints` it skips the tasks that a killed run with the same arguments finished.
+
+    A result is made of numbers, arrays, lists and tuples. One that was saved comes back with lists for its tuples.
+    """
     store = _store.get()
     if store is None or is_worker():
         yield from spread(work, shared, tasks, threads=threads)
@@ -90,14 +96,14 @@ def resumable(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, threa
         done += len(saved)
     if done:
         log.info("Resuming from a checkpoint: %d of %d tasks are done", done, len(tasks))
-    unsaved: list[bytes] = []
+    unsaved: list[str] = []
     # A task that runs inline must not see the store: its own calls would take the saves that are due to this one.
     outside, results = copy_context(), spread(work, shared, tasks[done:], threads=threads)
     outside.run(_store.set, None)
     for _ in range(len(tasks) - done):
         result = outside.run(next, results)
         if store.due < float("inf"):
-            unsaved.append(pickle.dumps(result))  # now, since the caller may change it
+            unsaved.append(json.dumps(result, default=_as_json))  # now, since the caller may change it
         if time.monotonic() >= store.due:
             store.save(key, done, unsaved)
             done, unsaved = done + len(unsaved), []
@@ -105,7 +111,23 @@ def resumable(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, threa
     next(results, None)  # lets the workers go
 
 
+def _as_json(array: Any) -> dict[str, str]:
+    """Not a pickle, which would run whatever another account wrote into a shared checkpoint folder."""
+    import numpy as np
+
+    np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+    return {"npy": base64.b64encode(buffer.getbuffer()).decode()}
+
+
+def _as_array(saved: dict[str, str]) -> Any:
+    import numpy as np
+
+    return np.load(io.BytesIO(base64.b64decode(saved["npy"])), allow_pickle=False)[()]
+
+
 class _ContentPickler(pickle.Pickler):
+    """Only for a digest: what it writes is never loaded."""
+
     def reducer_override(self, item: Any) -> Any:
         # A sparse matrix also caches facts about itself, which depend on what has been done with it.
         if type(item).__module__.startswith("scipy.sparse") and hasattr(item, "indptr"):

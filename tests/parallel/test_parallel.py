@@ -6,6 +6,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from taiyaku.errors import TaiyakuError
@@ -131,3 +132,21 @@ def test_a_folder_that_cannot_be_written_does_not_stop_the_job(tmp_path, caplog)
     with checkpoints(tmp_path / "file" / "below", interval=0):
         assert list(resumable(operator.add, 1, range(3), threads=True)) == [1, 2, 3]
     assert caplog.text.count("without checkpoints") == 1
+
+
+def test_a_checkpoint_gives_arrays_back_and_runs_no_pickle(tmp_path):
+    def job():
+        return resumable(arrays, None, range(2), threads=True)
+
+    with pytest.raises(KeyboardInterrupt), checkpoints(tmp_path, interval=0):
+        before = list(job())
+        raise KeyboardInterrupt
+    max(tmp_path.iterdir()).write_bytes(f"cos\nmkdir\n(V{tmp_path / 'ran'}\ntR.".encode())
+    with checkpoints(tmp_path):
+        (array, number), _ = job()
+    assert (array.dtype, array.tolist(), number) == (np.float32, before[0][0].tolist(), before[0][1])
+    assert not (tmp_path / "ran").exists()
+
+
+def arrays(shared, task):
+    return np.random.default_rng().random((2, 3), np.float32), np.int64(task)

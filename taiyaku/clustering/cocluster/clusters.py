@@ -83,7 +83,8 @@ def cocluster(
     seeds = np.flatnonzero(verbs | (np.diff(partners.starts) > 0))
     tasks = [seeds[start : start + SEEDS_PER_TASK] for start in range(0, len(seeds), SEEDS_PER_TASK)]
     found = track(resumable(_clusters_of, job, tasks), "clusters", len(tasks), "batches")
-    return sorted(_distinct(chain.from_iterable(found)), key=lambda cluster: (-cluster.score, cluster.verbs))
+    clusters = (Cocluster(tuple(verbs), tuple(nouns), score) for verbs, nouns, score in chain.from_iterable(found))
+    return sorted(_distinct(clusters), key=lambda cluster: (-cluster.score, cluster.verbs))
 
 
 def _adjacency(matrix: sparse.spmatrix) -> Adjacency:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from taiyaku.lexicon.sound.romaji import romaji_key, romanise
 from taiyaku.lexicon.text.analysis import analyse
-from taiyaku.lexicon.text.sentences import LONGEST_SENTENCE
 from taiyaku.lexicon.text.corpus import Pos
+from taiyaku.lexicon.text.sentences import LONGEST_SENTENCE
 from taiyaku.spelling import english_key, japanese_key, normalise
 
 
