@@ -20,17 +20,19 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from taiyaku import Database, Selection
 from taiyaku.files.output import write_table
+from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.pipeline.results.export import FORMATS
 from taiyaku.review.server import ReviewServer
 
 LONG_SECONDS = 5
-LISTED_WORDS = 1000
+LISTED_WORDS, CLASSIFIED_ITEMS = 1000, 20_000
 SQLITE = shutil.which("sqlite3")
 
 
@@ -107,6 +109,19 @@ def commands(path: Path, asked: Probes, stages: bool) -> Iterator[Case]:
         yield Case(stage, taiyaku(path, stage))
 
 
+def classifying(path: Path, asked: Probes) -> Iterator[Case]:
+    """The items are the collection's own listings. The peer only cuts them into words, and places nothing."""
+    yield Case("classify, one item", taiyaku(path, "classify", asked.word))
+    for lang in ("ja", "en"):
+        with closing(sqlite3.connect(path)) as db:
+            own = "SELECT title, text FROM listings JOIN categories c ON c.id = category_id WHERE lang = ? LIMIT ?"
+            rows = list(islice(cycle(db.execute(own, [lang, CLASSIFIED_ITEMS]).fetchall()), CLASSIFIED_ITEMS))
+        with (items := path.with_name(f"{lang}.tsv")).open("w", encoding="utf-8") as stream:
+            write_table(stream, ["title", "text"], rows)
+        name, ours = f"classify, {len(rows):,} items in {lang}", taiyaku(path, "classify", "--file", items)
+        yield Case(name, ours, "analysis alone", partial(analyse, lang, rows))
+
+
 def with_openpyxl(path: Path) -> None:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -129,13 +144,13 @@ def with_translate_toolkit(path: Path, what: str) -> None:
 
 
 def exports(path: Path, asked: Probes) -> Iterator[Case]:
-    for what, view in (("terms", "lexicon"), ("categories", "links"), ("documents", "matches")):
+    for what, view in (("terms", "lexicon"), ("categories", "links"), ("documents", "matches"), ("placements",) * 2):
         yield Case(
             f"export {what} --all", taiyaku(path, "export", what, "--all"), *shell(path, f"SELECT * FROM {view}")
         )
     sql = "SELECT url, word, translation, confidence FROM translations WHERE lang = 'ja'"
     yield Case("export translations", taiyaku(path, "export", "translations"), *shell(path, sql))
-    for what in ("unmatched", "decisions"):
+    for what in ("unmatched", "directory", "decisions"):
         yield Case(f"export {what}", taiyaku(path, "export", what))
     yield Case("export terms --category", taiyaku(path, "export", "terms", "--category", asked.category))
     peers = {
@@ -144,7 +159,7 @@ def exports(path: Path, asked: Probes) -> Iterator[Case]:
         "tmx": ("translate-toolkit", partial(with_translate_toolkit, path, "sentences")),
     }
     for name, each in FORMATS.items():
-        write = partial(Database(path).export, each.only_for or "terms", path.with_suffix(".out"), format=name)
+        write = partial(Database(path).export, each.only_for or "terms", path.with_suffix(f".{name}"), format=name)
         yield Case(f"Database.export {name}", write, *peers.get(name, ()))
 
 
@@ -219,6 +234,7 @@ def main() -> None:
             print("| Interface | Seconds | Peer | Its seconds | Its time over ours |\n|---|--:|---|--:|--:|")
             for cases in (
                 commands(path, asked, args.stages),
+                classifying(path, asked),
                 exports(path, asked),
                 api(path, asked),
                 page(path, asked),
