@@ -40,6 +40,13 @@ def read_links(db: sqlite3.Connection) -> Iterator[tuple[int, int, str, float, d
         yield ja, en, relation, confidence, json.loads(evidence)
 
 
+def structures(db: sqlite3.Connection, lang: str) -> Iterator[tuple[int, str]]:
+    """Id and structure of the documents that were read from files."""
+    query = """SELECT documents.id, structure FROM documents CROSS JOIN categories ON categories.id = category_id
+        WHERE structure <> '' AND structure NOT GLOB 'unit*' AND lang = ?"""
+    return db.execute(query, (lang,))
+
+
 def altlang_links(db: sqlite3.Connection) -> list[tuple[str, str]]:
     """Japanese and English path."""
     return db.execute("SELECT DISTINCT path, target FROM editor_links WHERE kind = 'altlang' ORDER BY 1, 2").fetchall()

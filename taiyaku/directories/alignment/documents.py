@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from taiyaku.directories.alignment.clues import Clues, weigh
 from taiyaku.directories.alignment.space import Effort, View, side_by_side
+from taiyaku.numeric.ragged import group_max
 from taiyaku.numeric.search import as_pairs, nearest
 from taiyaku.numeric.vectors import distinct, paired_dots, ranks
 
@@ -24,6 +26,10 @@ CHANCE_OF_ONE_WORD = 1.1
 FLOOR_SLOPE = 3  # how fast that limit lifts above it
 # The similarity of counterparts, until the collection shows its own.
 USUAL_MATCH, USUAL_SPREAD, PRIOR_PAIRS = 0.5, 0.15, 10
+# Near-duplicates share the noise of their translations, so among them a little more similarity says much.
+SHARPNESS = 20
+# Under this share of Japanese a pair loses confidence, but keeps enough for its few translated sentences to be found.
+ENOUGH_TRANSLATED, HARDLY_TRANSLATED = 0.15, 0.5
 Cells = tuple[np.ndarray, np.ndarray]  # Japanese and English rows
 
 
@@ -41,7 +47,7 @@ class Known(NamedTuple):
 
 
 def pair_documents(
-    texts: View, sounds: View, places: View, sizes: Sequence[np.ndarray], known: Known, effort: Effort
+    texts: View, sounds: View, places: View, sizes: Sequence[np.ndarray], known: Known, clues: Clues, effort: Effort
 ) -> Pairs:
     """`places` has the English category of each English document, and the linked ones of each Japanese document.
 
@@ -50,46 +56,72 @@ def pair_documents(
     width = texts.en.shape[0]
     ja, en = _search(texts, sounds, places, effort)
     same = known.same[0].astype(np.int64) * width + known.same[1]
-    keys = distinct(ja * width + en, same)
+    keys = distinct(ja * width + en, same, clues.candidates())
     keys = keys[~np.isin(keys, known.rejected[0].astype(np.int64) * width + known.rejected[1])]
     ja, en = np.divmod(keys, max(width, 1))
     similarity = (1 - SOUND_SHARE) * paired_dots(*texts, ja, en) + SOUND_SHARE * paired_dots(*sounds, ja, en)
     linked = np.minimum(paired_dots(*places, ja, en), 1)
     floor = CHANCE_OF_ONE_WORD / np.maximum(sizes[0][ja] * sizes[1][en], 1) ** 0.25
-    confidence = match_probability(ja, en, similarity.astype(np.float64), floor, linked, np.isin(keys, same))
+    levels = clues.levels(ja, en, (ranks(ja, similarity) == 0) & (ranks(en, similarity) == 0))
+    confidence = match_probability(ja, en, similarity.astype(np.float64), floor, linked, np.isin(keys, same), levels)
     rank = ranks(ja, confidence) + 1
     kept = rank <= KEPT
     return Pairs(ja[kept], en[kept], confidence[kept], np.minimum(similarity[kept], 1), rank[kept])
 
 
+def without_copies(pairs: Pairs, translated: np.ndarray, known: Known) -> Pairs:
+    """An English page on the Japanese side is no translation, and one that is hardly translated is a doubtful one.
+
+    `translated` is the share of each Japanese document that is in Japanese.
+    """
+    share = np.where(np.isin(pairs.ja, known.same[0]), 1, translated[pairs.ja])
+    confidence = pairs.confidence * (share / ENOUGH_TRANSLATED).clip(HARDLY_TRANSLATED, 1)
+    return Pairs(*(column[share > 0] for column in pairs._replace(confidence=confidence)))
+
+
 def _search(texts: View, sounds: View, places: View, effort: Effort) -> Cells:
-    def weigh(text: sparse.csr_array, sound: sparse.csr_array, place: sparse.csr_array) -> list[sparse.csr_array]:
+    def join(text: sparse.csr_array, sound: sparse.csr_array, place: sparse.csr_array) -> list[sparse.csr_array]:
         return [text, sound * np.float32(SOUND_SHARE**0.5), place * np.float32(LINK_BONUS**0.5)]
 
-    sides = [side_by_side(parts, weigh, effort.search_features) for parts in zip(texts, sounds, places, strict=True)]
+    sides = [side_by_side(parts, join, effort.search_features) for parts in zip(texts, sounds, places, strict=True)]
     return as_pairs(nearest(sides[0], sides[1], CANDIDATES, effort.budget * 2)[0])
 
 
 def match_probability(
-    ja: np.ndarray, en: np.ndarray, similarity: np.ndarray, floor: np.ndarray, linked: np.ndarray, same: np.ndarray
+    ja: np.ndarray,
+    en: np.ndarray,
+    similarity: np.ndarray,
+    floor: np.ndarray,
+    linked: np.ndarray,
+    same: np.ndarray,
+    levels: dict[str, np.ndarray] | None = None,
 ) -> np.ndarray:
     """Tell counterparts from documents that are merely alike, without labels.
 
     The similarities of a document's mere neighbours thin out exponentially above a level of its own, at a rate that
     the lower ranks show. Those of counterparts are normal, and EM fits their mean, spread and share. A pair's odds are
     the ratio of the two densities. Documents then compete for each other, so that a hub wins one partner at most.
+    `levels` are those of the clues, whose weights are fitted along with the rest.
     """
     if not len(ja):
         return np.zeros(0)
     rank = ranks(ja, similarity)
     chance = _log_chance(ja, en, similarity, floor, rank)
     share, mean, spread, lift = 0.2, USUAL_MATCH, USUAL_SPREAD, np.ones(2)
+    behind = sum(group_max(rows, similarity, rows.max() + 1)[rows] - similarity for rows in (ja, en)) / 2
+    clued: np.ndarray | float = 0.0
     for _ in range(FITTING_ROUNDS):
         # Flat above the mean: a pair is never less likely for being more alike.
         density = -0.5 * (np.minimum(similarity - mean, 0) / spread) ** 2 - np.log(spread * np.sqrt(2 * np.pi))
-        odds = np.exp(np.minimum(density - chance, 30)) * share / (1 - share) * np.interp(linked, [0, 1], lift)
+        odds = (
+            np.exp(np.minimum(density - chance, 30) - SHARPNESS * behind + clued)
+            * share
+            / (1 - share)
+            * np.interp(linked, [0, 1], lift)
+        )
         probability = compete(ja, en, np.where(same, np.maximum(odds, 1) * SAME_SITE_ODDS, odds))
         found = probability * ~same
+        clued = weigh(levels or {}, probability)
         weight = found.sum() + PRIOR_PAIRS
         share = (found.sum() + 1) / ((rank == 0).sum() + 5)
         mean = (found @ similarity + PRIOR_PAIRS * USUAL_MATCH) / weight

@@ -2,14 +2,18 @@
 
 import re
 
+import numpy as np
+
+from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus
 from taiyaku.lexicon.text.english import FUNCTION_WORDS
+from taiyaku.numeric.ragged import owners
 from taiyaku.spelling import is_japanese
 
 _QUOTED = re.compile(r"「[^「」]*」|『[^『』]*』|“[^“”]*”|\"[^\"]*\"|[(（][^()（）]*[)）]")
 _LATIN_RUN = re.compile(r"[A-Za-z][A-Za-z’' ,-]*[A-Za-z]")
-_GRAMMAR = re.compile("[ぁ-ん]")
+_HIRAGANA = re.compile("[ぁ-ん]")
 _LABEL = re.compile(r"^[^\W\d]{0,3} ?[A-Z]?[\d.]+\w? ")  # 図3.1, which the publishing tool wrote
-_LETTER = re.compile(r"[^\W\d_]")
+LEAST_PROSE = 2  # English grammar words, in a text that is more than a name
 LONGEST_NAME = 5  # words
 
 
@@ -20,6 +24,18 @@ def is_translated(ja: str, en: str) -> bool:
     own = _QUOTED.sub(" ", ja)
     copied = [run.split() for run in _LATIN_RUN.findall(own) if run in en]
     has_prose = [words for words in copied if not FUNCTION_WORDS.isdisjoint(words)]
-    if not _GRAMMAR.search(own) and (has_prose or not is_japanese(_LABEL.sub("", ja).replace("「", ""))):
+    if not _HIRAGANA.search(own) and (has_prose or not is_japanese(_LABEL.sub("", ja).replace("「", ""))):
         return False
     return all(len(words) <= LONGEST_NAME or 2 * len(" ".join(words)) < len(en) for words in has_prose)
+
+
+def translated_share(corpus: Corpus) -> np.ndarray:
+    """How much of each text of the Japanese side is not English prose, going by the grammar words of each language."""
+    text = owners(corpus.text_token_starts)
+    japanese = np.array(list(map(is_japanese, corpus.surface)), bool)
+    english = np.array([surface in FUNCTION_WORDS for surface in corpus.surface], bool)
+    words, grammar, foreign = (
+        np.bincount(text, flags[corpus.tokens], len(corpus))
+        for flags in (japanese, japanese & np.isin(corpus.pos, GRAMMAR), english)
+    )
+    return np.where((words == 0) & (foreign >= LEAST_PROSE), 0, (grammar + 1) / (grammar + foreign + 1))

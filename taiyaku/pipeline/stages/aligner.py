@@ -11,12 +11,14 @@ from scipy import sparse
 from taiyaku.db import alignment, decisions
 from taiyaku.directories.alignment import space
 from taiyaku.directories.alignment.anchors import Anchor, Places, read_anchors, same_sites
-from taiyaku.directories.alignment.documents import Cells, Known, Pairs, pair_documents
+from taiyaku.directories.alignment.clues import Clues, Papers
+from taiyaku.directories.alignment.documents import Cells, Known, Pairs, pair_documents, without_copies
 from taiyaku.directories.alignment.judge.server import Server
 from taiyaku.directories.alignment.links import Link, Linking, link_categories
 from taiyaku.directories.alignment.shape import Outline
 from taiyaku.directories.alignment.space import View
 from taiyaku.errors import TaiyakuError
+from taiyaku.lexicon.memory.untranslated import translated_share
 from taiyaku.lexicon.sound.titles import title_sounds
 from taiyaku.numeric.vectors import grouping, row_range
 from taiyaku.pipeline.collection import LANGUAGES, load_side, load_urls
@@ -41,8 +43,8 @@ class Aligner:
             if not len(tree):
                 raise TaiyakuError(f"the database has no {lang} categories: crawl a source that has some")
         self.places = load_places(db, self.ja.paths, self.en.paths)
-        large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
-        self.effort = space.PRUNED if settings.prune or large else space.THOROUGH
+        self._is_large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
+        self.effort = space.PRUNED if settings.prune or self._is_large else space.THOROUGH
         self.given, self.rejected = self._given_links()
         self.known = self._known_documents()
         self.outlines = Outline.of(self.ja), Outline.of(self.en)
@@ -73,7 +75,15 @@ class Aligner:
         weights = np.array([link.confidence for link in rows], np.float32)
         linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
         places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
-        spelled = View(*(title_sounds(load_side(self.db, lang).corpus) for lang in LANGUAGES))
+        titles, lengths = [], []
+        for lang in LANGUAGES:
+            corpus = load_side(self.db, lang).corpus
+            titles.append(title_sounds(corpus))
+            lengths.append(np.diff(corpus.text_token_starts))
+            if lang == "ja":
+                translated = translated_share(corpus)[len(self.ja) :]
+            del corpus
+        spelled = View(*titles)
         rarity = space.rarity(spelled) * ("title-sounds" not in without)
         sounds = View(*(space.project([side], [rarity], self.effort.text_features) for side in spelled))
         # Made again, since keeping them while categories are linked would cost more memory than this costs time.
@@ -84,7 +94,20 @@ class Aligner:
             sizes.append((texts.counts.sign() @ np.sign(each.own_rarity))[len(tree) :])
             del texts
         documents = [View(*map(row_range, view, map(len, trees))) for view in (words, sounds)]
-        return pair_documents(documents[0], documents[1], places, sizes, self.known, self.effort)
+        pairs = pair_documents(documents[0], documents[1], places, sizes, self.known, self._clues(lengths), self.effort)
+        return without_copies(pairs, translated, self.known)
+
+    def _clues(self, lengths: list[np.ndarray]) -> Clues:
+        papers = []
+        for lang, tree, length in zip(LANGUAGES, (self.ja, self.en), lengths, strict=True):
+            found = dict(alignment.structures(self.db, lang))
+            rows = np.flatnonzero(np.isin(tree.document_ids, list(found)))
+            structures = {
+                row: found[each] for row, each in zip(rows.tolist(), tree.document_ids[rows].tolist(), strict=True)
+            }
+            named = "urls" not in self.settings.without and not self._is_large
+            papers.append(Papers(load_urls(self.db, lang) if named else [], structures, length[len(tree) :]))
+        return Clues(*papers)
 
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
         given, rejected = [], set()
