@@ -42,3 +42,15 @@ def texts(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
 def written(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[tuple[str, str, str]]:
     """Title, body and structure of some `categories` or `documents`, with the bodies that `texts` gives."""
     return (db.execute(_WRITTEN[table], (each,)).fetchone() for each in ids)
+
+
+def given_units(db: sqlite3.Connection) -> Iterator[tuple[int, int, str, str, str, int]]:
+    """Of each unit of an aligned source: both documents' ids, both segments, the URL, and the Japanese category."""
+    return db.execute(
+        """WITH sides AS MATERIALIZED (
+               SELECT documents.id, lang, documents.source_id, url, category_id,
+                   iif(structure = 'unit', text, substr(structure, length('unit') + 2)) AS segment
+               FROM documents CROSS JOIN categories ON categories.id = category_id WHERE structure GLOB 'unit*')
+           SELECT ja.id, en.id, ja.segment, en.segment, url, ja.category_id
+           FROM sides ja JOIN sides en USING (source_id, url) WHERE ja.lang = 'ja' AND en.lang = 'en' ORDER BY 1"""
+    )

@@ -33,7 +33,8 @@ CREATE TABLE documents (
     digest      INTEGER,  -- of the category, URL, title and text: an unchanged listing keeps its id
     is_synonym  INTEGER NOT NULL DEFAULT 0,
     -- Of a file: for each line of the text, its kind (h heading, p paragraph, i item, c cell), #ids and >link targets.
-    -- 'unit' for a side of a translation unit, whose other side has the same URL.
+    -- Of a side of a translation unit, which shares its URL with the other: 'unit', and from the next line on the
+    -- segment as it was given, if that had access keys (_Open).
     structure   TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX documents_category ON documents (category_id);

@@ -10,6 +10,8 @@ from typing import IO
 
 from taiyaku import limits
 from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents, odp, user_tables
+from taiyaku.directories.sources.aligned.tables import read_pairs
+from taiyaku.directories.sources.aligned.units import Unit, unit_records
 from taiyaku.directories.sources.records import Part, Reading, Record, Source
 from taiyaku.directories.sources.vocabularies.concepts import Vocabulary
 from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD, syntax_of, xml_root
@@ -23,12 +25,15 @@ from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods"}
 _NEVER_TABLES = {".md", ".markdown", ".mdx", ".pdf", ".docx"}  # documents, even outside a folder
+ALIGNED = ("tmx", "xliff", "po", "mo")
+_MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
+_PO_START = re.compile(r'(?:\s|#[^\r\n]*)*+msg(?:id|ctxt)[ \t]+"')
 _ABOUT = re.compile("readme|licen[cs]e", re.IGNORECASE)
 SAVED_PAGES = Source("saved directory pages", "pages", odp.PAGES_CREDIT)
 
 
 def recognise(stream: IO[bytes], reading: Reading) -> str:
-    """A vocabulary's syntax, or one of: empty, binary, dmoz, page, markup, structure, content, list.
+    """A vocabulary's syntax, one of ALIGNED, or one of: empty, binary, dmoz, page, markup, structure, content, list.
 
     Anything else is a table, which may yet prove wrong.
     """
@@ -36,13 +41,19 @@ def recognise(stream: IO[bytes], reading: Reading) -> str:
     data = stream.read(BLOCK)
     if data.startswith(WORKBOOK_MAGIC):
         return "table"
+    if data.startswith(_MO_MAGIC):
+        return "mo"
     head = decode(data).lstrip()
     if not head:
         return "empty"
     if syntax := syntax_of(head):
         return syntax
+    if _PO_START.match(head):
+        return "po"
+    if (root := xml_root(head)) in ALIGNED:
+        return root
     if head.startswith("<"):
-        is_dump = dmoz.ROOT.search(head) and xml_root(head) in ("RDF", "")
+        is_dump = dmoz.ROOT.search(head) and root in ("RDF", "")
         return "dmoz" if is_dump else "page" if directory_pages.SIGN.search(head) else "markup"
     lines = [
         line
@@ -97,6 +108,32 @@ def _read_vocabulary(stream: IO[bytes], name: str, syntax: str, reading: Reading
     return read_rdf(stream, name, syntax, reading)
 
 
+def _read_units(stream: IO[bytes], name: str, kind: str) -> Iterator[Unit]:
+    """The parsers are loaded only for a file that needs them."""
+    from taiyaku.directories.sources.aligned import catalogues, exchange
+
+    readers = {
+        "tmx": exchange.read_tmx,
+        "xliff": exchange.read_xliff,
+        "po": catalogues.read_po,
+        "mo": catalogues.read_mo,
+    }
+    return readers[kind](stream, name)
+
+
+def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -> Part:
+    """Of documents in categories, or of pairs."""
+    name = member.name
+    units = None if reading.columns else read_pairs(stream, name, reading, headless=False)
+    if units is None:
+        try:
+            return Source(own, "table"), user_tables.read_table(stream, name, reading)
+        except MissingColumnsError:
+            if reading.columns or (units := read_pairs(stream, name, reading, headless=True)) is None:
+                raise
+    return Source(own, "units"), unit_records(units, name, member.path, reading)
+
+
 def _read_file(
     member: Member, stream: IO[bytes], kind: str, own: str, dump: _Curlie, reading: Reading
 ) -> Iterator[Part]:
@@ -119,16 +156,22 @@ def _read_file(
     elif kind == "list":
         yield Source(own, "table"), user_tables.read_list(stream, name, reading)
     elif kind == "table":
-        yield Source(own, "table"), user_tables.read_table(stream, name, reading)
+        yield _read_table(member, stream, own, reading)
+    elif kind in ALIGNED:
+        yield Source(own, "units"), unit_records(_read_units(stream, name, kind), name, member.path, reading)
     elif kind != "empty" or not curlie.FILE_NAME.fullmatch(member.path.name):
-        cause = "empty" if kind == "empty" else "not a directory dump, a directory page, a vocabulary or a table"
+        cause = (
+            "empty"
+            if kind == "empty"
+            else "not a directory dump, a directory page, a vocabulary, a translation memory or a table"
+        )
         raise TaiyakuError(f"{name} is {cause}")
 
 
 def _read_members(members: Iterable[Member], own: str, top: str, reading: Reading) -> Iterator[Part]:
     """Text files are documents, unless they come with a dump or are the readme or licence of a table or vocabulary."""
     dumps: dict[PurePosixPath, _Curlie] = defaultdict(_Curlie)
-    has_tree = False  # in a table or a vocabulary
+    has_tree = False  # in a table, a vocabulary or a translation memory
     texts: list[Member] = []
     unknown: list[MissingColumnsError] = []
     for member in members:
@@ -141,6 +184,9 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
                 vocabulary = _read_vocabulary(stream, member.name, kind, reading)
                 reading.vocabularies.append((own, replace(vocabulary, in_folder=True)))
                 has_tree |= not vocabulary.only_labels
+            elif kind in ALIGNED:
+                has_tree = True
+                yield from _read_file(member._replace(path=top / member.path), stream, kind, own, _Curlie(), reading)
             elif kind == "empty":
                 continue
             elif kind in ("table", "list") and TABLE_SUFFIXES & {each.lower() for each in member.path.suffixes}:
@@ -162,7 +208,9 @@ def _read_members(members: Iterable[Member], own: str, top: str, reading: Readin
         raise (
             unknown[0]
             if unknown
-            else TaiyakuError(f"{own} holds no dump, vocabulary, table, text, Markdown, HTML, PDF or Word file")
+            else TaiyakuError(
+                f"{own} holds no dump, vocabulary, table, translation memory, text, Markdown, HTML, PDF or Word file"
+            )
         )
     if dumps or has_tree:
         texts = [member for member in texts if not _ABOUT.match(member.path.name)]
@@ -181,7 +229,7 @@ def _read_documents(members: list[Member], top: str, reading: Reading) -> Iterat
 
 def _opened(stream: IO[bytes], name: str) -> Member:
     """Stays open, since a pipe cannot be opened twice."""
-    return Member(name, PurePosixPath(name), lambda: nullcontext(stream))
+    return Member(name, PurePosixPath(Path(name).name), lambda: nullcontext(stream))
 
 
 def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[Part]:

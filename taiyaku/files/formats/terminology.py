@@ -46,18 +46,23 @@ def write_tbx(stream: BinaryIO, export: Export) -> None:
 
 
 def write_tmx(stream: BinaryIO, export: Export) -> None:
-    """TMX 1.4b."""
+    """TMX 1.4b, from Japanese unless it is `into` Japanese. A pair that recurs is written once."""
+    languages = ("en", "ja") if export.into == "ja" else ("ja", "en")
+    written: set[tuple[str, str]] = set()
     notes = "".join(f"<note>{xml(credit)}</note>" for credit in export.credits)
     with as_utf8(stream) as text:
         text.write(
             '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
             f'<header creationtool="taiyaku" creationtoolversion="{__version__}" segtype="sentence" o-tmf="taiyaku" '
-            f'adminlang="en" srclang="ja" datatype="plaintext">{notes}</header>\n<body>\n'
+            f'adminlang="en" srclang="{languages[0]}" datatype="plaintext">{notes}</header>\n<body>\n'
         )
         for pair in export.records():
+            if (pair["ja"], pair["en"]) in written:
+                continue
+            written.add((pair["ja"], pair["en"]))
             text.write(f'<tu><prop type="x-confidence">{pair["confidence"]}</prop>')
             text.write(_element("prop", "x-category", pair["category"]) + "\n")
-            for lang in ("ja", "en"):
+            for lang in languages:
                 source = _element("prop", "x-source", pair[f"{lang}_url"])
                 text.write(f'  <tuv xml:lang="{lang}">{source}<seg>{xml(pair[lang])}</seg></tuv>\n')
             text.write("</tu>\n")

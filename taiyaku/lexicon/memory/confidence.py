@@ -11,15 +11,16 @@ from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
 from taiyaku.lexicon.memory.sentences import Links
 from taiyaku.numeric.ragged import group_max
 
+# Fitted on a manual and on partly translated encyclopaedia articles.
 WEIGHTS = {
-    "constant": -1.5,
-    "aligned": 0.4,
-    "complete": 0.05,
-    "joined_among_gaps": -8.0,
-    "texts_paired": 0.11,
-    "texts_complete": 0.6,
-    "texts_covered": 0.3,
-    "texts_have_better": -2.3,
+    "constant": -3.13,
+    "aligned": 0.45,  # the aligner's log odds
+    "complete": 0.29,  # whether each side's words show on the other
+    "joined_among_gaps": -150.0,  # several sentences a side, where many are left out
+    "texts_paired": 0.1,  # the log odds of the pair of texts
+    "texts_complete": 0.58,  # `complete`, summed over the texts
+    "texts_covered": 0.4,  # the log odds that one of their sentences matches
+    "texts_have_better": -2.73,  # one of them matches another text better
 }
 SUREST = 1 - 1e-3
 
@@ -29,10 +30,7 @@ def features(
 ) -> dict[str, np.ndarray]:
     """Of the `asked` beads. `beads` and `support` are what the aligner returned for `texts`."""
     size, pair = len(texts.ja), asked.pair
-    sentences = np.diff(aligner.ja.corpus.text_starts)[texts.ja] + np.diff(aligner.en.corpus.text_starts)[texts.en]
-    covered = (np.bincount(beads.pair, beads.probability * (beads.ja_count + beads.en_count), size) + 1) / (
-        sentences + 2
-    )
+    covered = covered_share(aligner, texts, beads)
     complete = np.bincount(beads.pair, beads.probability * aligner.completeness(beads), size)
     support = support.clip(0)
     best = np.maximum(*(group_max(rows, support, rows.max(initial=0) + 1)[rows] for rows in (texts.ja, texts.en)))
@@ -40,12 +38,19 @@ def features(
         "constant": np.ones(len(pair)),
         "aligned": _log_odds(asked.probability),
         "complete": aligner.completeness(asked),
-        "joined_among_gaps": (asked.ja_count + asked.en_count > 2) * (1 - covered[pair]),
+        "joined_among_gaps": (asked.ja_count + asked.en_count > 2) * (1 - covered[pair]) * (1 - aligner.in_step),
         "texts_paired": _log_odds(texts.weight)[pair],
         "texts_complete": np.arcsinh(complete)[pair],
         "texts_covered": _log_odds(covered)[pair],
         "texts_have_better": (best > support)[pair],
     }
+
+
+def covered_share(aligner: SentenceAligner, texts: Links, beads: Beads) -> np.ndarray:
+    """Of the sentences of each pair of texts, those that match."""
+    sentences = np.diff(aligner.ja.corpus.text_starts)[texts.ja] + np.diff(aligner.en.corpus.text_starts)[texts.en]
+    matched = np.bincount(beads.pair, beads.probability * (beads.ja_count + beads.en_count), len(texts.ja))
+    return (matched + 1) / (sentences + 2)
 
 
 def confidence(found: dict[str, np.ndarray]) -> np.ndarray:

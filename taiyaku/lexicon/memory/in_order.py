@@ -1,6 +1,6 @@
 """Aligning the sentences of paired texts, with a model that is fitted to them by EM."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from taiyaku.numeric.vectors import cells, row_range, strongest
 from taiyaku.spelling import is_japanese
 
 ROUNDS = 3
-LEAST_BEAD = 0.02  # the probability under which a bead is forgotten
+LEAST_BEAD = 0.005  # the probability under which a bead is forgotten
 LEARNT_FROM = 0.5
 WORD_WEIGHT = 0.5  # each link is counted from both of its ends
 
@@ -33,23 +33,34 @@ TEXT_PRIOR_WORDS, COLLECTION_PRIOR_WORDS = 150, 2000
 RECURRENCE = 0.3  # how often a word that stands once in a text is expected in the rest of it
 
 
+class Bead(NamedTuple):
+    """Runs of sentences that may translate each other."""
+
+    pair: int  # of texts
+    ja: int  # the first sentence
+    en: int
+    ja_count: int
+    en_count: int
+    probability: float  # given that the texts are a pair
+
+
 class Beads(NamedTuple):
-    """Runs of sentences that may translate each other, given that their texts are a pair."""
+    """The fields of Bead, as columns."""
 
     pair: np.ndarray
-    ja: np.ndarray  # the first sentence
+    ja: np.ndarray
     en: np.ndarray
     ja_count: np.ndarray
     en_count: np.ndarray
     probability: np.ndarray
 
     @staticmethod
-    def of(rows: list[tuple]) -> "Beads":
+    def of(rows: Sequence[tuple]) -> "Beads":
         columns = np.array(rows, float).reshape(-1, len(Beads._fields)).T
         return Beads._make([*columns[:-1].astype(np.int64), columns[-1]])
 
-    def rows(self) -> Iterator[tuple]:
-        return zip(*(column.tolist() for column in self), strict=True)
+    def rows(self) -> Iterator[Bead]:
+        return map(Bead, *(column.tolist() for column in self))
 
     def take(self, rows: np.ndarray) -> "Beads":
         return Beads(*(column[rows] for column in self))
@@ -93,6 +104,16 @@ class SentenceAligner:
         band, model = bands.whole_band(1, 1), self._model._replace(edges=np.zeros(2), kinds=np.zeros(2))
         pairs = zip(ja.tolist(), en.tolist(), strict=True)
         return np.array([self._scores(firsts, band, model)[0, 0, 0] for firsts in pairs])
+
+    @property
+    def in_step(self) -> np.ndarray:
+        """The probability that a bead is followed by another, with no gap."""
+        return np.exp(self._model.steps[MATCH, MATCH])
+
+    def length_ratio(self, bead: Bead) -> float:
+        """Japanese to English; 1 for the usual translation."""
+        ja, en = (side.length_sums for side in self._sides)
+        return (ja[bead.ja + bead.ja_count] - ja[bead.ja] + 1) / (en[bead.en + bead.en_count] - en[bead.en] + 1)
 
     def completeness(self, beads: Beads) -> np.ndarray:
         return self.translations.completeness(*self._runs(beads))

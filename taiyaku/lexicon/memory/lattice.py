@@ -16,7 +16,9 @@ LONGEST_RUN = 3
 MATCH, JA_GAP, EN_GAP = range(3)
 IMPOSSIBLE = -1e30
 # The variance of a translation's log length, a + b / characters, and the share of translations that are freer.
-LENGTH_VARIANCE, SHORT_VARIANCE, FREE_SHARE, FREE_VARIANCE = 0.03, 2.5, 0.08, 4.0
+LENGTH_VARIANCE, SHORT_VARIANCE, FREE_SHARE, FREE_VARIANCE = 0.03, 2.5, 0.1, 7.0
+# The share of translations whose words count for little, and for how much.
+FREELY_WORDED, FREE_WEIGHT = 0.05, 0.1
 TITLES_AGREE = 3.0  # the log odds that the titles of paired texts match, whatever their words
 
 
@@ -130,7 +132,8 @@ def bead_evidence(
                     continue
                 lengths = ja.length_sums[s + a] - ja.length_sums[s], en.length_sums[t + b] - en.length_sums[t]
                 score = length_evidence(*lengths, a + b, model.length_mean, model.length_variance)
-                score += model.word_weight * words + model.kinds[int(ja.kind[s] == en.kind[t])]
+                score += _add(model.word_weight * words, np.log(FREELY_WORDED) + FREE_WEIGHT * words)
+                score += model.kinds[int(ja.kind[s] == en.kind[t])]
                 score += model.edges[int(ja.opens_block[s] == en.opens_block[t])]
                 score += model.edges[int(ja.opens_block[s + a] == en.opens_block[t + b])]
                 scores[i, j - low[i], shape] = max(score, 0) + TITLES_AGREE if ja.kind[s] == TITLE else score

@@ -11,6 +11,7 @@ from taiyaku.lexicon.text.corpus import Corpus
 from taiyaku.lexicon.text.sentences import text_spans, with_title
 from taiyaku.numeric.ragged import offsets, owners
 
+UNIT = "unit"  # starts the structure of a text that was given as a translation unit
 TITLE = 0  # a kind of block; the others are the letters of a document's structure
 _PLAIN = "p"
 _LINE_END = re.compile("\n")
@@ -56,7 +57,7 @@ def _sentences(text: Written) -> Iterator[tuple[int, int, int, list[str] | None]
     title, *spans = text_spans(text.title, text.body)
     yield *title, TITLE, []
     line_starts = [0, *(found.end() for found in _LINE_END.finditer(text.body))]
-    described = text.structure.split("\n")
+    described = [] if text.structure.startswith(UNIT) else text.structure.split("\n")
     line = -1
     for start, end in spans:
         before = line

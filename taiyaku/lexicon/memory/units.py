@@ -1,23 +1,20 @@
 """From likely beads to the units of a translation memory."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from taiyaku.lexicon.memory.confidence import confidence, features
+from taiyaku.lexicon.memory.confidence import confidence, covered_share, features
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
-from taiyaku.lexicon.memory.passages import Passages
 from taiyaku.lexicon.memory.sentences import Links
+from taiyaku.lexicon.memory.stretches import LONGEST_UNIT, candidates
 from taiyaku.numeric.ragged import only_rows
 from taiyaku.numeric.search import nearest
 from taiyaku.numeric.vectors import scale_columns, unit
 
 LEAST_UNIT = 0.3
-SURE = 0.95  # a bead that is less likely is joined with its neighbours, if that makes it sure
-LONGEST_UNIT = 6  # sentences a side
 CLOSE = 0.4  # the cosine from which a sentence's nearest is weighed
 LOOSE_WEIGHT, LOOSE_THRESHOLD = 0.3, 18.0
 
@@ -30,38 +27,34 @@ class Unit(NamedTuple):
     confidence: float
 
 
-def find_units(aligner: SentenceAligner, texts: Links) -> list[Unit]:
-    """In the order of the Japanese sentences. No sentence is in two units."""
+def find_units(aligner: SentenceAligner, texts: Links, given: np.ndarray) -> list[Unit]:
+    """In the order of the Japanese sentences. No sentence is in two units.
+
+    The pairs of texts that are `given` are known to be translations, so only their division is in doubt.
+    """
     beads, support = aligner.align(*texts)
-    asked = candidates(beads, aligner.ja, aligner.en)
+    asked = candidates(aligner, beads, covered_share(aligner, texts, beads))
     taken = np.zeros(len(aligner.ja), bool), np.zeros(len(aligner.en), bool)
-    units = list(_without_overlap(asked, confidence(features(aligner, texts, support, beads, asked)), taken))
+    sureness = np.where(
+        given[asked.pair], asked.probability, confidence(features(aligner, texts, support, beads, asked))
+    )
+    whole = _undivided(aligner, texts, np.flatnonzero(given))
+    units = [*_without_overlap(whole, whole.probability, taken), *_without_overlap(asked, sureness, taken)]
+    for side, passages, rows in zip(taken, (aligner.ja, aligner.en), texts[:2], strict=True):
+        side[passages.corpus.sentences_of(rows[given])] = True
     units += _without_overlap(*_loose(aligner, taken), taken)
     return sorted(units)
 
 
-def candidates(beads: Beads, ja: Passages, en: Passages) -> Beads:
-    """The likely beads, and each stretch that surely matches though it is not sure how it divides."""
-    starts, ends = defaultdict[tuple, float](float), defaultdict[tuple, float](float)
-    for pair, i, j, a, b, probability in beads.take(beads.probability < SURE).rows():
-        starts[pair, i, j] += probability
-        ends[pair, i + a, j + b] += probability
-    found = list(beads.take(beads.probability >= LEAST_UNIT).rows())
-    for (pair, i, j), start in starts.items():
-        for a, b in _stretches(ja, en, i, j) if start >= SURE else ():
-            if (end := ends.get((pair, i + a, j + b), 0)) >= SURE:
-                found.append((pair, i, j, a, b, min(start * end, 1)))
-                break
-    return Beads.of(found)
-
-
-def _stretches(ja: Passages, en: Passages, i: int, j: int) -> list[tuple[int, int]]:
-    """The sizes of units that start here and stay in their blocks, the smallest first."""
-    rows, columns = (
-        range(1, np.argmax(np.append(side.opens_block[first + 1 : first + LONGEST_UNIT], True)) + 2)
-        for side, first in ((ja, i), (en, j))
+def _undivided(aligner: SentenceAligner, texts: Links, pairs: np.ndarray) -> Beads:
+    """The bodies of those of the `pairs` that have one sentence on a side."""
+    (i, a), (j, b) = (
+        (side.corpus.text_starts[rows[pairs]] + 1, np.diff(side.corpus.text_starts)[rows[pairs]] - 1)
+        for side, rows in ((aligner.ja, texts.ja), (aligner.en, texts.en))
     )
-    return sorted(((a, b) for a in rows for b in columns), key=sum)
+    return Beads(pairs, i, j, a, b, np.ones(len(pairs))).take(
+        (np.minimum(a, b) == 1) & (np.maximum(a, b) <= LONGEST_UNIT)
+    )
 
 
 def _without_overlap(beads: Beads, confidence: np.ndarray, taken: tuple[np.ndarray, np.ndarray]) -> Iterator[Unit]:

@@ -18,6 +18,7 @@ _MAY_HAVE_SEVERAL = re.compile(r"[。．！？｡].|[.!?][^\w\s]{0,3}\s|[!?][^\0
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BULLET = r"(?<=\D )(?=• |\* \D)"  # of a list that was run into one line
 _LABEL = re.compile(r"\s*(?:\w+\s)?(?:[A-Z]|[IVX]+|\d+)(?:[.-]\d+)*\.\s*|[\W_]*")  # 4.2. or Figure 3.
+_ADDRESS = re.compile(r"https?://\S+[ .]*")
 _ENGLISH_END = re.compile(rf"{_BULLET}|(?<=[a-z][.!?][)\"”] )(?=[A-Z])")  # those that sentencex passes over
 
 # sentencex ends no Japanese sentence before a digit, and ends one inside 開く... を選ぶ.
@@ -79,6 +80,8 @@ def _english(line: str) -> list[str]:
         return [line]
     if len(pieces) > 1 and _LABEL.fullmatch(pieces[0]):
         pieces[:2] = [pieces[0] + pieces[1]]
+    if len(pieces) > 1 and _ADDRESS.fullmatch(pieces[-1]):
+        pieces[-2:] = [pieces[-2] + pieces[-1]]
     return [part for piece in pieces for part in _ENGLISH_END.split(piece)]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from taiyaku.db import decisions
 from taiyaku.db import terms as store
+from taiyaku.db.texts import given_units
 from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
@@ -69,12 +70,14 @@ def read_texts(
 ) -> tuple[Collection | None, list[tuple]]:
     """What terms are mined from, and the rows of the translation memory."""
     ja, en = sides
-    linked, pairs, priority = _text_pairs(db, ja.tree, en.tree)
+    units = list(given_units(db))
+    linked, pairs, priority, given = _text_pairs(db, ja.tree, en.tree, [unit[:2] for unit in units])
     dictionary = load_dictionary(settings)
     likely = Links(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
-    memory = Memory(sides, likely, dictionary)
-    rows, aligned = list(memory.rows()), memory.links()
-    del memory
+    memory = Memory(sides, likely, given[pairs.weight >= LEAST_PAIRING], dictionary)
+    rows = [(*segments, 1.0, url, url, category) for _, _, *segments, url, category in units] + list(memory.rows())
+    aligned = memory.links()
+    del memory, units
 
     (ja_texts, ja_sentences), (en_texts, en_sentences) = (
         _best_texts(side, texts, priority, settings.prune) for side, texts in ((ja, pairs.ja), (en, pairs.en))
@@ -88,9 +91,13 @@ def read_texts(
     return Collection(japanese, english, dictionary, Matcher(japanese, english, paired, aligned), linked), rows
 
 
-def _text_pairs(db: sqlite3.Connection, ja: Tree, en: Tree) -> tuple[Links, Links, np.ndarray]:
-    """The linked categories, the paired texts, and how much each of those is worth mining."""
+def _text_pairs(
+    db: sqlite3.Connection, ja: Tree, en: Tree, units: list[tuple[int, int]]
+) -> tuple[Links, Links, np.ndarray, np.ndarray]:
+    """The linked categories, the paired texts, how much each pair is worth mining, and whether it is one of `units`."""
     documents = np.array(store.document_pairs(db)).reshape(-1, 4)
+    given = np.array([(*unit, 1, 1) for unit in units]).reshape(-1, 4)
+    documents = np.vstack([documents[~np.isin(documents[:, :2], given[:, :2]).any(1)], given])
     links = np.array(store.category_links(db)).reshape(-1, 4)
     linked = Links(_rows(ja.ids, links[:, 0]), _rows(en.ids, links[:, 1]), links[:, 2])
     # The names and descriptions of equivalent categories are paired texts too.
@@ -99,7 +106,8 @@ def _text_pairs(db: sqlite3.Connection, ja: Tree, en: Tree) -> tuple[Links, Link
         np.append(linked.en, _document_rows(en, documents[:, 1])),
         np.append(linked.weight * links[:, 3], documents[:, 2]),
     )
-    return linked, pairs, pairs.weight + np.append(linked.weight, documents[:, 3]) / 2
+    priority = pairs.weight + np.append(linked.weight, documents[:, 3]) / 2
+    return linked, pairs, priority, np.arange(len(priority)) >= len(priority) - len(given)
 
 
 def _among(links: Links, ja: np.ndarray, en: np.ndarray) -> Links:

@@ -23,8 +23,8 @@ MAX_SEARCHED_TOKENS = 2_500_000
 
 
 class Memory:
-    def __init__(self, sides: tuple[Side, Side], pairs: Links, dictionary: Dictionary) -> None:
-        """`pairs` are rows of the two corpora."""
+    def __init__(self, sides: tuple[Side, Side], pairs: Links, given: np.ndarray, dictionary: Dictionary) -> None:
+        """`pairs` are rows of the two corpora, and `given` marks those that a source brought as units."""
         self._sides = sides
         self._rows = _searched(sides[0], pairs.ja), _searched(sides[1], pairs.en)
         self._ja, self._en = ja, en = [
@@ -32,7 +32,8 @@ class Memory:
         ]
         self._numbers = [side.corpus.sentences_of(rows) for side, rows in zip(sides, self._rows, strict=True)]
         inside = Links(np.searchsorted(self._rows[0], pairs.ja), np.searchsorted(self._rows[1], pairs.en), pairs.weight)
-        found = find_units(SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside)
+        found = find_units(SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside, given)
+        self._given = set(inside.ja[given].tolist())
         self._units = [u for u in found if is_translated(ja.quote(u.ja, u.ja_count), en.quote(u.en, u.en_count))]
 
     def links(self) -> Links:
@@ -47,12 +48,14 @@ class Memory:
         return Links(self._numbers[0][ja.astype(int)], self._numbers[1][en.astype(int)], weight)
 
     def rows(self) -> Iterator[tuple]:
-        """Of `sentence_pairs`."""
+        """Of `sentence_pairs`, but for the given units."""
         ja_sources, en_sources = map(_sources, self._sides, self._rows)
         tree = self._sides[0].tree
         categories = tree.ids[tree.text_category[self._rows[0]]].tolist()
         for unit in self._units:
             ja, en = self._ja.text[unit.ja], self._en.text[unit.en]
+            if ja in self._given:
+                continue
             segments = self._ja.quote(unit.ja, unit.ja_count), self._en.quote(unit.en, unit.en_count)
             yield *segments, round(unit.confidence, 3), ja_sources[ja], en_sources[en], categories[ja]
 

@@ -1,0 +1,1 @@
+"""Sources that are already aligned: TMX, XLIFF, gettext catalogues and tables of pairs."""
