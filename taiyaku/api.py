@@ -10,6 +10,7 @@ from taiyaku.db.decisions import Decision, record
 from taiyaku.db.exports import Selection
 from taiyaku.db.reading import snapshot
 from taiyaku.pipeline.results import decide, export
+from taiyaku.pipeline.results.concordance import Concordance, concordance
 from taiyaku.pipeline.results.items import Placement, as_items, batches
 from taiyaku.pipeline.results.lookup import Lookup, look_up
 from taiyaku.pipeline.settings import Settings
@@ -82,6 +83,28 @@ class Database:
         """As `taiyaku lookup`."""
         with connect(self.path) as db:
             return look_up(db, word, category=category, min_confidence=min_confidence, exact=exact, limit=limit)
+
+    def concordance(
+        self,
+        text: str,
+        *,
+        translation: str | None = None,
+        category: str | None = None,
+        min_confidence: float | None = None,
+        exact: bool = False,
+        limit: int = 20,
+    ) -> Concordance:
+        """As `taiyaku concordance`; `translation` is its `--with`."""
+        with connect(self.path) as db:
+            return concordance(
+                db,
+                text,
+                translation=translation,
+                category=category,
+                min_confidence=min_confidence,
+                exact=exact,
+                limit=limit,
+            )
 
     def classify(
         self,

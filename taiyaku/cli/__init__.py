@@ -21,6 +21,7 @@ COMMANDS = {
     "extract": "stages",
     "status": "stages",
     "lookup": "lookup",
+    "concordance": "concordance",
     "classify": "classify",
     "explain": "explain",
     "export": "export",
