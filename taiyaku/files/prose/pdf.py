@@ -10,8 +10,8 @@ from typing import IO, NamedTuple
 
 import pypdfium2
 
-from taiyaku.files.prose.blocks import HEADING, PARAGRAPH, Block, NoProseError, Prose, flowed, titled
-from taiyaku.files.prose.plain import LIST_ITEM
+from taiyaku.files.prose.blocks import HEADING, Block, NoProseError, Prose, flowed, titled
+from taiyaku.files.prose.plain import LIST_ITEM, as_block
 
 # Distances are in heights of a line.
 PARAGRAPH_GAP = 0.25  # beyond the usual distance between lines
@@ -90,7 +90,7 @@ def _paragraphs(lines: list[_Line]) -> Iterator[Block]:
         margin = max(other.right for other in nearby if other.left <= line.right or other is line)
         if number + 1 == len(lines) or not _runs_on(line, lines[number + 1], margin, leading):
             if text := flowed(_LEADER.sub("", text.rstrip())):
-                yield Block(text, HEADING if line.height > OTHER_SIZE * size else PARAGRAPH)
+                yield Block(text, HEADING) if line.height > OTHER_SIZE * size else as_block(text)
             text = ""
 
 

@@ -4,13 +4,14 @@ import re
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from taiyaku.files.prose.blocks import Block, Prose, flowed
+from taiyaku.files.prose.blocks import ITEM, Block, Prose, flowed
 
 FULL_LINE = 0.92  # of the file's width
 WIDTHS = range(40, 133)  # columns at which people wrap text
 # Narrower text counts as wrapped only where the next line cannot be the start of anything.
 _CONTINUES = re.compile(r"\s*[a-zぁ-ヿ]")
-LIST_ITEM = re.compile(r"\s*(?:[-*+] |[・•●○■□◆◇▪◦※①-⑳]|[(（]?\d{1,3}(?:\.\d+)*(?:[.)] |[．）]))")
+LIST_ITEM = re.compile(r"\s*(?:[-–*+] |[・•●○■□◆◇▪◦※①-⑳]|[(（]?\d{1,3}(?:\.\d+)*(?:[.)] |[．）]))")
+_BULLET = re.compile(r"(?:[-–*+] |[・•●○■□◆◇▪◦])\s*(?=\w|[^\s・])")
 _SENTENCE_END = re.compile(r"[。．！？]|[.!?:](?!\S)")
 _FIRST_WORD = re.compile(r"[!-~]+|\S")
 _RULE = re.compile(r"^[ \t]*[-=~*_^#+|─━]{3,}[ \t]*$", re.MULTILINE)
@@ -24,7 +25,13 @@ def read_plain(source: str) -> Prose:
     widths = sorted(_width(line) for lines in paragraphs for line in lines)
     width = widths[len(widths) * 9 // 10] if widths else 0  # a few lines, such as addresses, stick out
     texts = (flowed(text) for lines in paragraphs for text in _unwrapped(lines, width))
-    return Prose("", [Block(text) for text in texts if text])
+    return Prose("", [as_block(text) for text in texts if text])
+
+
+def as_block(text: str) -> Block:
+    """A bullet is layout, not text."""
+    bullet = _BULLET.match(text)
+    return Block(text[bullet.end() :], ITEM) if bullet else Block(text)
 
 
 def _unwrapped(lines: list[str], width: int) -> list[str]:

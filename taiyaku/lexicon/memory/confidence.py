@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
-from taiyaku.lexicon.memory.sentences import Links
+from taiyaku.lexicon.memory.links import Links
 from taiyaku.numeric.ragged import group_max
 
 # Fitted on a manual and on partly translated encyclopaedia articles.

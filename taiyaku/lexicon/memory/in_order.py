@@ -110,10 +110,14 @@ class SentenceAligner:
         """The probability that a bead is followed by another, with no gap."""
         return np.exp(self._model.steps[MATCH, MATCH])
 
-    def length_ratio(self, bead: Bead) -> float:
-        """Japanese to English; 1 for the usual translation."""
+    def expansion(self, bead: Bead) -> float:
+        """The length of the translation to that of the original; 1 is usual.
+
+        Translators split sentences more often than they join them, which shows which side is the translation.
+        """
         ja, en = (side.length_sums for side in self._sides)
-        return (ja[bead.ja + bead.ja_count] - ja[bead.ja] + 1) / (en[bead.en + bead.en_count] - en[bead.en] + 1)
+        ratio = (ja[bead.ja + bead.ja_count] - ja[bead.ja] + 1) / (en[bead.en + bead.en_count] - en[bead.en] + 1)
+        return ratio if np.exp(self._model.shapes) @ (SHAPES[:, 0] - SHAPES[:, 1]) >= 0 else 1 / ratio
 
     def completeness(self, beads: Beads) -> np.ndarray:
         return self.translations.completeness(*self._runs(beads))

@@ -7,6 +7,7 @@ from numba import njit
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from taiyaku.lexicon.memory.links import Links
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.numeric.ragged import Ragged, Rows, group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
@@ -22,14 +23,6 @@ CLOSE = 0.45  # the cosine from which sentences of unpaired texts are aligned to
 SETTLED = 0.5  # a sentence that is aligned with so much weight gets no other match
 ITERATIONS = 4
 NULL, DICTIONARY_COUNT, NEIGHBOUR_BONUS = 0.01, 1.5, 3.0
-
-
-class Links(NamedTuple):
-    """Weighted pairs of a Japanese and an English row."""
-
-    ja: np.ndarray
-    en: np.ndarray
-    weight: np.ndarray
 
 
 class Alignment(NamedTuple):

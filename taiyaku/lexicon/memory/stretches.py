@@ -8,11 +8,11 @@ import numpy as np
 from taiyaku.lexicon.memory.in_order import Bead, Beads, SentenceAligner
 
 LEAST_BEAD = 0.3
-SURE = 0.95
-LONGEST_UNIT = 6  # sentences a side
-# Where paragraphs match one to one, a sentence that is left over inside one is part of what stands next to it,
-# as long as neither side becomes this many times as long as the other.
-MOST_EXPANSION = 2.5
+SURE = 0.98
+LONGEST_UNIT = 8  # sentences a side
+# Where paragraphs match one to one, a sentence that is left over inside one is part of what stands next to it, up to
+# these ratios of length. What a translation adds is explanation, but what an original adds is often just untranslated.
+LONGEST_TRANSLATION, LONGEST_ORIGINAL = 4.0, 1.8
 PARALLEL, LEAST_BLOCKS = 0.85, 4  # the share of a text's sentences that match, and its blocks
 
 Node = tuple[int, int]  # a Japanese and an English sentence
@@ -67,7 +67,10 @@ def _with_leftovers(sure: list[Bead], start: Node, end: Node, aligner: SentenceA
             bead = grown[place]
             first = min(bead.ja, i), min(bead.en, j)
             joined = Bead(bead.pair, *first, bead.ja_count + a, bead.en_count + b, bead.probability)
-            ratio = aligner.length_ratio(joined)
-            if max(joined.ja_count, joined.en_count) <= LONGEST_UNIT and max(ratio, 1 / ratio) <= MOST_EXPANSION:
+            ratio = aligner.expansion(joined)
+            if (
+                max(joined.ja_count, joined.en_count) <= LONGEST_UNIT
+                and 1 / LONGEST_ORIGINAL <= ratio <= LONGEST_TRANSLATION
+            ):
                 grown[place] = joined
     return grown

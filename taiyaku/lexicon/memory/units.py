@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from taiyaku.lexicon.memory.confidence import confidence, covered_share, features
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
-from taiyaku.lexicon.memory.sentences import Links
+from taiyaku.lexicon.memory.links import Links
 from taiyaku.lexicon.memory.stretches import LONGEST_UNIT, candidates
 from taiyaku.numeric.ragged import only_rows
 from taiyaku.numeric.search import nearest
@@ -16,7 +16,9 @@ from taiyaku.numeric.vectors import scale_columns, unit
 
 LEAST_UNIT = 0.3
 CLOSE = 0.4  # the cosine from which a sentence's nearest is weighed
-LOOSE_WEIGHT, LOOSE_THRESHOLD = 0.3, 18.0
+# A sentence's nearest is the best of thousands, so it needs this log ratio to be as likely right as wrong, and this
+# much completeness.
+LOOSE_WEIGHT, LOOSE_THRESHOLD, LOOSE_COMPLETENESS = 0.3, 18.0, 2.0
 
 
 class Unit(NamedTuple):
@@ -77,4 +79,6 @@ def _loose(aligner: SentenceAligner, taken: tuple[np.ndarray, np.ndarray]) -> tu
     found, cosines = nearest(queries, targets, 1, budget=1500)
     beads = Beads.of([(0, ja, found[ja, 0], 1, 1, cosines[ja, 0]) for ja in np.flatnonzero(cosines[:, 0] >= CLOSE)])
     evidence = aligner.evidence_alone(beads.ja, beads.en)
-    return beads, expit(LOOSE_WEIGHT * (evidence - LOOSE_THRESHOLD)) * expit(aligner.completeness(beads) - 2)
+    return beads, expit(LOOSE_WEIGHT * (evidence - LOOSE_THRESHOLD)) * expit(
+        aligner.completeness(beads) - LOOSE_COMPLETENESS
+    )

@@ -14,26 +14,29 @@ LONGEST_SENTENCE = 1000
 Span = tuple[int, int]
 
 _PIECE = re.compile(rf"(?s).{{1,{LONGEST_SENTENCE}}}(?:$|(?<=[ 、,]))|.{{{LONGEST_SENTENCE}}}")
-_MAY_HAVE_SEVERAL = re.compile(r"[。．！？｡].|[.!?][^\w\s]{0,3}\s|[!?][^\0-\x7f]| [*•] ")
+_MAY_HAVE_SEVERAL = re.compile(r"[。．！？｡].|[.!?][^\sA-Za-z]{0,5}\s|[!?][^\0-\x7f]| [*•] ")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BULLET = r"(?<=\D )(?=• |\* \D)"  # of a list that was run into one line
 _LABEL = re.compile(r"\s*(?:\w+\s)?(?:[A-Z]|[IVX]+|\d+)(?:[.-]\d+)*\.\s*|[\W_]*")  # 4.2. or Figure 3.
+_MARK = r"(?:\[\d{1,3}\]|[⁰¹²³⁴-⁹]{1,3})"
+_FOOTNOTE = re.compile(rf"\s*{_MARK}")
 _ADDRESS = re.compile(r"https?://\S+[ .]*")
-_ENGLISH_END = re.compile(rf"{_BULLET}|(?<=[a-z][.!?][)\"”] )(?=[A-Z])")  # those that sentencex passes over
+# The ends that sentencex passes over.
+_ENGLISH_END = re.compile(rf"{_BULLET}|(?<=[a-z][.!?][)\"”] )(?=[A-Z])|(?<=[a-z)][.!?])(?={_MARK} [A-Z])")
 
 # sentencex ends no Japanese sentence before a digit, and ends one inside 開く... を選ぶ.
-_BRACKETS = dict(zip("「『（(“【", "」』）)”】", strict=True))
+_BRACKETS = dict(zip("「『（(“【[［", "」』）)”】]］", strict=True))
 _BRACKETED = "|".join(
-    rf"\{left}(?:[^{left}{right}]|\{left}[^{left}{right}]*\{right}){{0,300}}\{right}"
+    rf"\{left}(?:[^\{left}\{right}]|\{left}[^\{left}\{right}]*\{right}){{0,300}}\{right}"
     for left, right in _BRACKETS.items()
 )
 _JAPANESE_END = re.compile(
     rf"""(?P<bracketed>{_BRACKETED})
-    | [。｡][。｡!?！？]*[」』）)]*
+    | [。｡][。｡!?！？]*[」』）)”】\]］]*
     | (?<![\dA-Za-zＡ-Ｚａ-ｚ．])．(?!．)
     | (?:[！？]|(?<=[^\0-\x7f])[!?])[!?！？]*+(?!\s*(?:[、。」』）)]|[とのをがはに]|って))
     | (?<=[ぁ-ん])\.(?=\s)
-    | (?<=[a-z]{{3}})(?<!etc)\.(?=\s+(?:[A-Z][a-z]*\s+[a-z]|[ァ-鿿]|[こそ][のれこ]))
+    | (?<=[a-z]{{3}})(?<!etc)\.(?=\s+[A-Z][a-z]*\s+[a-z]|\s*(?:[ァ-鿿]|[こそ][のれこ]))
     | (?-x:{_BULLET})""",
     re.VERBOSE,
 )
@@ -58,14 +61,22 @@ def text_sentences(title: str, body: str) -> list[str]:
 def _spans(text: str, start: int) -> Iterator[Span]:
     """Without the spaces around them. The end of a line ends a sentence."""
     for line in text.split("\n"):
-        several = _MAY_HAVE_SEVERAL.search(line)
-        for piece in [line] if not several else _japanese(line) if _is_mainly_japanese(line) else _english(line):
+        for piece in _cut(line) if _MAY_HAVE_SEVERAL.search(line) else [line]:
             for part in _PIECE.findall(piece) if len(piece) > LONGEST_SENTENCE else [piece]:
                 if length := len(part.strip()):
                     first = start + len(part) - len(part.lstrip())
                     yield first, first + length
                 start += len(part)
         start += 1
+
+
+def _cut(line: str) -> list[str]:
+    """Pieces that add up to the line. The mark of a footnote stays with the sentence before it."""
+    pieces = _japanese(line) if _is_mainly_japanese(line) else _english(line)
+    for number in range(1, len(pieces)):
+        if mark := _FOOTNOTE.match(pieces[number]):
+            pieces[number - 1 : number + 1] = pieces[number - 1] + mark[0], pieces[number][mark.end() :]
+    return pieces
 
 
 def _is_mainly_japanese(line: str) -> bool:

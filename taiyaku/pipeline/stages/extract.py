@@ -11,7 +11,8 @@ from taiyaku.db.texts import given_units
 from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.memory.sentences import Links, Matcher
+from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.sentences import Matcher
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.evidence import Collection
 from taiyaku.lexicon.terms.japanese import JapaneseTerms

@@ -9,8 +9,8 @@ import numpy as np
 from taiyaku.db import texts as stored
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.in_order import SentenceAligner
+from taiyaku.lexicon.memory.links import Links
 from taiyaku.lexicon.memory.passages import Passages, Written
-from taiyaku.lexicon.memory.sentences import Links
 from taiyaku.lexicon.memory.units import find_units
 from taiyaku.lexicon.memory.untranslated import is_translated
 from taiyaku.lexicon.memory.words import read_vocabulary
