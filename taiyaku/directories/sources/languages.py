@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 LANGUAGES = {"ja": "Japanese", "en": "English"}
 _LABELS = {
@@ -12,14 +13,11 @@ _LABELS = {
 _KANA = re.compile("[ぁ-ヿｦ-ﾟ]")
 _KANJI = re.compile("[一-鿿]")
 _LATIN = re.compile("[A-Za-z]")
-_WORD = re.compile(r"[^\W\d_]+")
-# Frequent in English and rare in other languages of the Latin alphabet.
-_ENGLISH = frozenset(
-    ["the", "and", "of", "to", "with", "that", "this", "are", "you", "your", "from", "our", "it", "for"]
-)
 SAMPLE_CHARS = 5000
 LETTERS_PER_CHARACTER = 4  # Japanese about computers is full of Latin letters
-TELLING_LENGTH = 50  # words or kanji
+TELLING_KANJI = 50  # so many without kana are Chinese
+TELLING_LETTERS = 15
+LEAST_ENGLISH = 0.005  # the probability under which a text is taken for another language
 
 
 @lru_cache(maxsize=1024)
@@ -40,8 +38,17 @@ def language_of(text: str) -> str | None:
     text = text[:SAMPLE_CHARS]
     if japanese_or_english(text) == "ja":
         kanji = len(_KANJI.findall(text))
-        return None if kanji >= TELLING_LENGTH and 20 * len(_KANA.findall(text)) < kanji else "ja"
-    words = _WORD.findall(text.lower())
-    if 2 * sum(map(str.isascii, words)) < len(words):
-        return None
-    return None if len(words) >= TELLING_LENGTH and 50 * sum(word in _ENGLISH for word in words) < len(words) else "en"
+        return None if kanji >= TELLING_KANJI and 20 * len(_KANA.findall(text)) < kanji else "ja"
+    if sum(map(str.isalpha, text)) < TELLING_LETTERS:
+        return "en"
+    # English with Japanese names in it may pass for either.
+    ranking = dict(_identifier().rank(text))
+    return "en" if ranking["en"] + ranking["ja"] >= LEAST_ENGLISH else None
+
+
+@cache
+def _identifier() -> Any:
+    """Takes most of a second to load."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -14,7 +14,7 @@ LONGEST_SENTENCE = 1000
 Span = tuple[int, int]
 
 _PIECE = re.compile(rf"(?s).{{1,{LONGEST_SENTENCE}}}(?:$|(?<=[ 、,]))|.{{{LONGEST_SENTENCE}}}")
-_MAY_HAVE_SEVERAL = re.compile(r"[。．！？｡].|[.!?][^\sA-Za-z]{0,5}\s|[!?][^\0-\x7f]| [*•] ")
+_MAY_HAVE_SEVERAL = re.compile(r"[。．！？｡].|[.!?][^\sA-Za-z]{0,5}\s|[.!?][^\0-\x7f]| [*•] ")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BULLET = r"(?<=\D )(?=• |\* \D)"  # of a list that was run into one line
 _LABEL = re.compile(r"\s*(?:\w+\s)?(?:[A-Z]|[IVX]+|\d+)(?:[.-]\d+)*\.\s*|[\W_]*")  # 4.2. or Figure 3.

@@ -175,3 +175,19 @@ def test_the_command_passes_its_options(taiyaku, write, tmp_path):
     options = ["--column", "category=Group", "--column", "title=Label", "--only-en", "Home", "--db", tmp_path / "t.db"]
     assert "en documents 1" in taiyaku("crawl", table, *options).stderr
     assert "is not NAME=HEADER" in taiyaku("crawl", table, "--column", "Group", *options, check=False).stderr
+
+
+def test_a_language_in_a_file_s_name_decides(collection, write, tmp_path):
+    for name, text in {"api.ja.md": "GET /cups", "api.md": "Cups", "api.de.md": "Tassen", "node.js.md": "Node"}.items():
+        write(f"docs/{name}", text)
+    write("docs/_sources/api.rst.txt", "Cups")
+    collection.crawl(tmp_path / "docs")
+    assert [(row[0], row[3]) for row in collection.listings()] == [("en", "api"), ("en", "node.js"), ("ja", "api")]
+
+
+def test_documents_may_be_given_one_by_one(collection, write):
+    collection.crawl(write("茶/a.md", "# 緑茶\n蒸します。"), write("茶/b.md", "# Green tea\nIt is steamed."))
+    assert [(row[0], row[1], row[3]) for row in collection.listings()] == [
+        ("en", "茶", "Green tea"),
+        ("ja", "茶", "緑茶"),
+    ]

@@ -94,4 +94,5 @@ def _elements(stream: IO[bytes], name: str, *tags: str) -> Iterator[Any]:
             while element.getprevious() is not None:
                 del element.getparent()[0]
     except etree.XMLSyntaxError as error:
-        refuse(f"{name}, line {error.lineno}", f"the XML is damaged ({error.msg.rpartition(', line')[0] or error.msg})")
+        cause = " ".join(error.msg.partition(", line")[0].split())
+        refuse(f"{name}, line {error.lineno}", f"the XML is damaged ({cause})")

@@ -26,9 +26,9 @@ _BY_LANGUAGE, _BY_ROLE = (
     Columns(pair, ["id", "category", "fuzzy"], _NAMES) for pair in (["ja", "en"], ["source", "target"])
 )
 _OF_DOCUMENTS = Columns([], ["lang", "title", "text", "url"], ALIASES)
-_ENGLISH_WORD = re.compile(r"(?<![\w./:-])[A-Za-z][a-z]+(?![\w/:]|[.-]\w*\d)")
+_ENGLISH_WORD = re.compile(r"(?<![\w./:-])[A-Za-z]{2,}(?![\w/:]|[.-]\w*\d)")
 SAMPLED_ROWS = 200
-CLEAR_MAJORITY = 0.7
+CLEAR_MAJORITY = 0.6
 
 
 def read_pairs(stream: IO[bytes], name: str, reading: Reading, headless: bool) -> Iterator[Unit] | None:
@@ -48,7 +48,7 @@ def read_pairs(stream: IO[bytes], name: str, reading: Reading, headless: bool) -
         return None if side is None else _units(chain(sample, rows), side)
     for rows in _readings(stream, name) if headless else ():
         sample = list(islice((row for row in rows if any(map(str.strip, row[1]))), SAMPLED_ROWS))
-        pairs = [row for row in sample if len(row[1]) == 2]
+        pairs = [row for row in sample if len(row[1]) > 1 and not any(map(str.strip, row[1][2:]))]
         if len(pairs) > CLEAR_MAJORITY * len(sample) and (side := _japanese_column(pairs)) is not None:
             reading.notes.append(f"Read {name} as pairs of Japanese and English, with no header")
             return _units(records(Table(name, ["ja", "en"], chain(sample, rows)), _BY_LANGUAGE, reading.damage), side)
