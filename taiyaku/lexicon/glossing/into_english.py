@@ -6,6 +6,7 @@ head comes, and is then put after it.
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from taiyaku.lexicon.glossing.brackets import fold_brackets
 from taiyaku.lexicon.glossing.dates import fold_dates
@@ -27,8 +28,20 @@ _DETERMINERS = {
     "この": "this", "その": "its", "あの": "that", "各": "each", "非": "non-", "全": "all", "他": "other",
     "また": "also", "しかし": "but", "大きな": "large", "小さな": "small", "同じ": "same", "あらゆる": "every",
     "いわゆる": "so-called",
+    "これ": "this", "それ": "it", "ここ": "here", "いくつ": "several", "いくつか": "several", "自体": "itself",
 }  # fmt: skip
-_AFFIXES = {"本": "this", "当": "this", "同": "same", "第": "no.", "的": "", "お": "", "ご": "", "御": ""}
+_AFFIXES = {
+    "本": "this",
+    "当": "this",
+    "同": "same",
+    "第": "no.",
+    "的": "",
+    "化": "",
+    "性": "",
+    "お": "",
+    "ご": "",
+    "御": "",
+}
 _MANNER = "方"
 # What may follow a noun, the longest first. A role is a preposition, or one of these.
 SUBJECT, TOPIC, OBJECT, OF = "subject", "topic", "object", "of"
@@ -62,6 +75,7 @@ _PAST, _NEGATIVE, _PASSIVE = (
     re.compile("ない|なかっ|ません|ず"),
     re.compile("^さ?ら?れ"),
 )
+_READING = re.compile(r"(?<=\()[ぁ-んー・、]{3,}(?=[)\d])|(?<=\()[ぁ-んー・、]{3,}、")
 _TIME = re.compile("[年月日時期紀代頃後際]$")
 _ABLE, _PURPOSE = re.compile("でき|出来"), re.compile("ため|為")
 SHORT_MODIFIER = 1  # words; such a one stays before its noun: earthquake data
@@ -78,18 +92,27 @@ class _Phrase:
 
 def gloss_sentence(words: list[Word]) -> str:
     clauses = _Clauses()
-    phrases = _phrases(fold_brackets(fold_dates(words), gloss_sentence, _BRACKETS))
+    phrases = _phrases(fold_brackets(fold_dates(_without_readings(words)), gloss_sentence, _BRACKETS))
     for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
         clauses.add(phrase, following)
     return clauses.finish()
+
+
+def _without_readings(words: list[Word]) -> list[Word]:
+    """Kana that open a bracket spell out the word before it, and would be glossed as if they were words."""
+    bounds = [0, *accumulate(len(word.surface) for word in words)]
+    spans = [found.span() for found in _READING.finditer("".join(word.surface for word in words))]
+    return [
+        word
+        for word, start in zip(words, bounds, strict=False)
+        if word.pos != Pos.READING and not any(first <= start < end for first, end in spans)
+    ]
 
 
 def _phrases(words: list[Word]) -> list[_Phrase]:
     phrases = [_Phrase()]
     for word in words:
         last, sign = phrases[-1], _SIGNS.get(word.surface, word.surface)
-        if word.pos == Pos.READING:
-            continue
         if sign in _STOPS and (word.surface != sign or not _is_inside_latin(last, word)):
             last.sign = sign
         elif word.surface == _MANNER and last.words and last.words[-1].pos == Pos.VERB and not last.ending:

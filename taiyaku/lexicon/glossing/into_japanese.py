@@ -87,7 +87,7 @@ def _clause(words: list[Word]) -> str:
         elif lower in _PARTICLES:
             particle = _PARTICLES[lower][not after_verb or lower == "of"]
     noun = _phrase(phrase)
-    return subject + (noun + particle * bool(chain) if noun else "") + chain
+    return subject + (noun + particle * bool(chain) if noun else "") + chain.removesuffix("の")
 
 
 def _verb(word: Word) -> str:

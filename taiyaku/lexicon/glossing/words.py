@@ -18,6 +18,7 @@ OUTRANKED, UNSHOWN = (*GUESSED, "name", "copy"), "cluster"
 LEAST_CONFIDENCE, LEAST_FOR_A_PHRASE = 0.6, 0.9
 # A romanised name can be written in many ways. It stays in Latin letters unless the nearest texts use one of them.
 LEAST_NEARBY_USE = 0.05
+DEFINITION_WORDS = 5
 
 Sense = tuple[str, str, str, float, float]  # the word's key, the translation, its origin, probability and nearby use
 
@@ -114,4 +115,12 @@ class Segmenter:
         mined, confidence = self._terms.mined.get(word, ("", 0))
         if confidence >= least and (not numbers or self._senses[numbers[0]][2] in OUTRANKED):
             return [mined]
-        return [self._senses[number][1] for number in numbers]
+        senses = [self._senses[number] for number in numbers]
+        # A dictionary also has definitions and exclamations, which do not fit into a sentence.
+        return [
+            sense[1] for sense in sorted(senses, key=lambda sense: sense[2] == "dictionary" and _is_unfit(sense[1]))
+        ]
+
+
+def _is_unfit(gloss: str) -> bool:
+    return gloss.count(" ") >= DEFINITION_WORDS - 1 or gloss.endswith(("!", "?"))

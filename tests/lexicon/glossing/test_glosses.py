@@ -39,6 +39,7 @@ def gloss(lang, title, body="", accepted=(), mined=(), rejected=()):
         ("僧が建てた古い寺", "Old temple that monk built"),
         ("町にある避難所(ひなんじょ)", "Shelter that is in town"),
         ("画像を編集するための道具です。", "Is tool for editing image."),
+        ("「古い寺」(ふるい てら、1999年)", "“old temple” (1999)"),
         ("茶の入れ方", "How to brew tea"),
         ("寺は建てられない。", "Temple is not built."),
         ("鎌倉の寺(GIMP 2.10 用)", "Kamakura temple (for GIMP 2.10)"),
