@@ -13,15 +13,19 @@ from taiyaku.numeric.ragged import group_max
 
 # Fitted on a manual and on partly translated encyclopaedia articles.
 WEIGHTS = {
-    "constant": -3.13,
-    "aligned": 0.45,  # the aligner's log odds
-    "complete": 0.29,  # whether each side's words show on the other
-    "joined_among_gaps": -150.0,  # several sentences a side, where many are left out
+    "constant": -2.98,
+    "aligned": 0.44,  # the aligner's log odds
+    "complete": 0.27,  # whether each side's words show on the other
+    "names_missed": -0.87,  # Latin words and numbers that the English lacks
+    "joined_among_gaps": -160.0,  # several sentences a side, where many are left out
     "texts_paired": 0.1,  # the log odds of the pair of texts
-    "texts_complete": 0.58,  # `complete`, summed over the texts
-    "texts_covered": 0.4,  # the log odds that one of their sentences matches
-    "texts_have_better": -2.73,  # one of them matches another text better
+    "texts_complete": 0.57,  # `complete`, summed over the texts
+    "texts_covered": 0.38,  # the log odds that one of their sentences matches
+    "texts_have_better": -2.7,  # one of them matches another text better
 }
+# The weights suit collections in which at least this share of documents have a counterpart. Under it, a close match
+# is more often a near-duplicate, and its odds fall with this power of the share.
+USUALLY_PAIRED, RARITY_WEIGHT = 0.2, 0.6
 SUREST = 1 - 1e-3
 
 
@@ -38,6 +42,7 @@ def features(
         "constant": np.ones(len(pair)),
         "aligned": _log_odds(asked.probability),
         "complete": aligner.completeness(asked),
+        "names_missed": aligner.names_missed(asked),
         "joined_among_gaps": (asked.ja_count + asked.en_count > 2) * (1 - covered[pair]) * (1 - aligner.in_step),
         "texts_paired": _log_odds(texts.weight)[pair],
         "texts_complete": np.arcsinh(complete)[pair],
@@ -53,9 +58,10 @@ def covered_share(aligner: SentenceAligner, texts: Links, beads: Beads) -> np.nd
     return (matched + 1) / (sentences + 2)
 
 
-def confidence(found: dict[str, np.ndarray]) -> np.ndarray:
+def confidence(found: dict[str, np.ndarray], paired_share: float) -> np.ndarray:
     """Never above the aligner's probability."""
-    return expit(np.minimum(sum(weight * found[name] for name, weight in WEIGHTS.items()), found["aligned"]))
+    score = sum(weight * found[name] for name, weight in WEIGHTS.items())
+    return expit(np.minimum(score + RARITY_WEIGHT * np.log(min(paired_share / USUALLY_PAIRED, 1)), found["aligned"]))
 
 
 def _log_odds(probability: np.ndarray) -> np.ndarray:

@@ -122,6 +122,9 @@ class SentenceAligner:
     def completeness(self, beads: Beads) -> np.ndarray:
         return self.translations.completeness(*self._runs(beads))
 
+    def names_missed(self, beads: Beads) -> np.ndarray:
+        return self.translations.names_missed(*self._runs(beads))
+
     def _runs(self, beads: Beads) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Beads by their sentences, in each language."""
         ja, en = (

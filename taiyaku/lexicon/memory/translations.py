@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.memory.words import CLASSES, Vocabulary, Words
+from taiyaku.lexicon.memory.words import CLASSES, LATIN, NUMBER, Vocabulary, Words
 from taiyaku.numeric.ragged import owners, row_sums, table
 from taiyaku.numeric.vectors import cells, paired_dots, scale_rows, strongest
 
@@ -68,6 +68,15 @@ class Translations:
             by_word = np.where(paired_dots(other, links, bead, word) > 0, -np.log(RELATED_SHARE), missed[word])
             ratios.append(np.bincount(bead, by_word, own.shape[0]))
         return np.mean(ratios, 0)
+
+    def names_missed(self, ja_runs: sparse.csr_array, en_runs: sparse.csr_array) -> np.ndarray:
+        """The share of each bead's Latin words and numbers that the English lacks. Near-duplicates differ in those."""
+        words = self._vocabulary.ja
+        ja, en = (ja_runs @ words.sentences).sign(), en_runs @ self._vocabulary.en.sentences
+        is_name = np.isin(words.classes[ja.indices], (LATIN, NUMBER))
+        bead, word = owners(ja.indptr)[is_name], ja.indices[is_name]
+        missed = np.bincount(bead, paired_dots(en, self.forward, bead, word) == 0, ja.shape[0])
+        return missed / (np.bincount(bead, minlength=ja.shape[0]) + 1)
 
 
 def _shares(

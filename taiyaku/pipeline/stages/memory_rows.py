@@ -32,7 +32,9 @@ class Memory:
         ]
         self._numbers = [side.corpus.sentences_of(rows) for side, rows in zip(sides, self._rows, strict=True)]
         inside = Links(np.searchsorted(self._rows[0], pairs.ja), np.searchsorted(self._rows[1], pairs.en), pairs.weight)
-        found = find_units(SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside, given)
+        found = find_units(
+            SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside, given, _paired_share(sides, pairs)
+        )
         self._given = set(inside.ja[given].tolist())
         self._units = [u for u in found if is_translated(ja.quote(u.ja, u.ja_count), en.quote(u.en, u.en_count))]
 
@@ -79,6 +81,12 @@ class Quoter:
     def _read(self, text: int) -> list[str]:
         (written,) = _written(self._side, self._texts.rows[text : text + 1])
         return text_sentences(written.title, written.body)
+
+
+def _paired_share(sides: tuple[Side, Side], pairs: Links) -> float:
+    """Of the smaller side's documents, those that are likelier than not to have a counterpart."""
+    paired = np.unique(pairs.ja[(pairs.ja >= len(sides[0].tree)) & (pairs.weight > 0.5)])
+    return (len(paired) + 1) / (min(len(side.tree.document_ids) for side in sides) + 1)
 
 
 def _searched(side: Side, paired: np.ndarray) -> np.ndarray:
