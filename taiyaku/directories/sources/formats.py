@@ -11,7 +11,7 @@ from typing import IO
 from taiyaku import limits
 from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents, odp, user_tables
 from taiyaku.directories.sources.aligned.tables import read_pairs
-from taiyaku.directories.sources.aligned.units import Unit, unit_records
+from taiyaku.directories.sources.aligned.units import GivenUnit, unit_records
 from taiyaku.directories.sources.records import Part, Reading, Record, Source
 from taiyaku.directories.sources.vocabularies.concepts import Vocabulary
 from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD, syntax_of, xml_root
@@ -108,7 +108,7 @@ def _read_vocabulary(stream: IO[bytes], name: str, syntax: str, reading: Reading
     return read_rdf(stream, name, syntax, reading)
 
 
-def _read_units(stream: IO[bytes], name: str, kind: str) -> Iterator[Unit]:
+def _read_units(stream: IO[bytes], name: str, kind: str) -> Iterator[GivenUnit]:
     """The parsers are loaded only for a file that needs them."""
     from taiyaku.directories.sources.aligned import catalogues, exchange
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon.memory import bands, lattice
-from taiyaku.lexicon.memory.lattice import EN_GAP, IMPOSSIBLE, JA_GAP, MATCH, SHAPES, Model, Side
+from taiyaku.lexicon.memory.lattice import EN_GAP, IMPOSSIBLE, JA_GAP, MATCH, SHAPES, BeadModel, Sentences
 from taiyaku.lexicon.memory.passages import TITLE, Passages
 from taiyaku.lexicon.memory.translations import Translations
-from taiyaku.lexicon.memory.words import Vocabulary, Words
+from taiyaku.lexicon.memory.words import LinkedWords, Words
 from taiyaku.lexicon.text.corpus import Pos
 from taiyaku.numeric.ragged import offsets, owners, ranges, rows_of, table
 from taiyaku.numeric.vectors import cells, row_range, strongest
@@ -67,7 +67,7 @@ class Beads(NamedTuple):
 
 
 class SentenceAligner:
-    def __init__(self, ja: Passages, en: Passages, vocabulary: Vocabulary) -> None:
+    def __init__(self, ja: Passages, en: Passages, vocabulary: LinkedWords) -> None:
         self.ja, self.en, self.vocabulary = ja, en, vocabulary
         self.translations = Translations(vocabulary)
         self._rates = _rates(ja, vocabulary.ja), _rates(en, vocabulary.en)
@@ -140,7 +140,7 @@ class SentenceAligner:
             row_range(translated, ja, ja_end), row_range(self.vocabulary.en.sentences, en, en_end)
         )
 
-    def _scores(self, firsts: tuple[int, int], band: bands.Band, model: Model) -> np.ndarray:
+    def _scores(self, firsts: tuple[int, int], band: bands.Band, model: BeadModel) -> np.ndarray:
         ja, en = self._sides
         forward = lattice.word_evidence(ja, en, firsts[0], firsts[1], band[0], band[1], self._scratch)
         backward = lattice.word_evidence(en, ja, firsts[1], firsts[0], band[2], band[3], self._scratch)
@@ -177,7 +177,7 @@ class SentenceAligner:
         shapes = np.array([weight[(beads.ja_count == a) & (beads.en_count == b)].sum() for a, b in SHAPES])
         body = self.ja.kind[beads.ja] != TITLE
         ja, en = beads.ja[body], beads.en[body]
-        self._model = Model(
+        self._model = BeadModel(
             steps=_log_shares(_count_steps(beads, weight) + PRIOR_BEADS * USUAL_STEPS),
             shapes=_log_shares(shapes + PRIOR_BEADS * USUAL_SHAPES),
             edges=_agreement(self.ja.opens_block[ja], self.en.opens_block[en]),
@@ -188,7 +188,7 @@ class SentenceAligner:
         )
         words = self.vocabulary.ja, self.vocabulary.en
         self._sides = [
-            Side(
+            Sentences(
                 *rows_of(each.sentences)[:2],
                 rate,
                 missed,

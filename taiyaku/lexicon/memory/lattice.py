@@ -2,6 +2,9 @@
 
 Node (i, j) stands after i Japanese and j English sentences. A bead leads from one node to a later one, and a gap
 passes over one sentence. Only a band of nodes is visited: columns low[i] to high[i] of row i.
+
+Evidence is a log ratio: how much likelier something is in a translation than in unrelated sentences of the same texts.
+So a gap has the evidence 0.
 """
 
 from typing import NamedTuple
@@ -15,14 +18,17 @@ SHAPES = np.array([(1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1)])  # Japanese 
 LONGEST_RUN = 3
 MATCH, JA_GAP, EN_GAP = range(3)
 IMPOSSIBLE = -1e30
-# The variance of a translation's log length, a + b / characters, and the share of translations that are freer.
-LENGTH_VARIANCE, SHORT_VARIANCE, FREE_SHARE, FREE_VARIANCE = 0.03, 2.5, 0.1, 7.0
+
+# The variance of a translation's log length is a + b / characters.
+LENGTH_VARIANCE, SHORT_VARIANCE = 0.03, 2.5
+# The share of translations whose length is freer, and by what factor their variance is greater.
+FREE_SHARE, FREE_VARIANCE = 0.1, 7.0
 # The share of translations whose words count for little, and for how much.
 FREELY_WORDED, FREE_WEIGHT = 0.05, 0.1
 TITLES_AGREE = 3.0  # the log odds that the titles of paired texts match, whatever their words
 
 
-class Side(NamedTuple):
+class Sentences(NamedTuple):
     """One language's sentences, with what the model needs of their words."""
 
     word_starts: np.ndarray
@@ -37,7 +43,7 @@ class Side(NamedTuple):
     opens_block: np.ndarray
 
 
-class Model(NamedTuple):
+class BeadModel(NamedTuple):
     """Logs of probabilities or of their ratios."""
 
     steps: np.ndarray  # from state to state
@@ -51,7 +57,7 @@ class Model(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def word_evidence(
-    own: Side, other: Side, first: int, other_first: int, low: np.ndarray, high: np.ndarray, head: np.ndarray
+    own: Sentences, other: Sentences, first: int, other_first: int, low: np.ndarray, high: np.ndarray, head: np.ndarray
 ) -> np.ndarray:
     """By own sentence, the other side's first sentence less `low`, and the length of its run: the log ratio
 
@@ -109,7 +115,12 @@ def length_evidence(ja: float, en: float, sentences: int, mean: float, variance:
 
 @njit(cache=True, nogil=True)
 def bead_evidence(
-    ja: Side, en: Side, model: Model, firsts: tuple[int, int], band: tuple, evidence: tuple[np.ndarray, np.ndarray]
+    ja: Sentences,
+    en: Sentences,
+    model: BeadModel,
+    firsts: tuple[int, int],
+    band: tuple,
+    evidence: tuple[np.ndarray, np.ndarray],
 ) -> np.ndarray:
     """By row, column less `low`, and shape: the log ratio of the bead that starts there. No bead leaves its block."""
     low, high, top, bottom = band

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.memory.words import CLASSES, LATIN, NUMBER, Vocabulary, Words
+from taiyaku.lexicon.memory.words import CLASSES, LATIN, NUMBER, LinkedWords, Words
 from taiyaku.numeric.ragged import owners, row_sums, table
 from taiyaku.numeric.vectors import cells, paired_dots, scale_rows, strongest
 
@@ -22,7 +22,7 @@ MAX_BEADS = 100_000
 class Translations:
     """`forward` is P(a translation has this English word | the Japanese word), and `backward` the reverse."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: LinkedWords) -> None:
         self._vocabulary = vocabulary
 
     def fit(self, ja_runs: sparse.csr_array, en_runs: sparse.csr_array) -> None:

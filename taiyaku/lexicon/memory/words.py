@@ -41,13 +41,13 @@ class Words(NamedTuple):
     sentences: sparse.csr_array  # sentences by words, 0 or 1
 
 
-class Vocabulary(NamedTuple):
+class LinkedWords(NamedTuple):
     ja: Words
     en: Words
     links: sparse.csr_array  # Japanese by English words: how often a translation of the one has the other
 
 
-def read_vocabulary(ja: Passages, en: Passages, dictionary: Dictionary) -> Vocabulary:
+def read_vocabulary(ja: Passages, en: Passages, dictionary: Dictionary) -> LinkedWords:
     """Words are linked by the dictionary, by their romanised readings, and by being written alike."""
     stemmer = Stemmer.Stemmer("english")
 
@@ -94,7 +94,7 @@ def read_vocabulary(ja: Passages, en: Passages, dictionary: Dictionary) -> Vocab
     shape = len(japanese.names), len(english.names)
     keys, link = np.unique(found[:, 0].astype(np.int64) * shape[1] + found[:, 1].astype(np.int64), return_inverse=True)
     strengths = group_max(link, found[:, 2], len(keys))
-    return Vocabulary(japanese, english, table(*np.divmod(keys, max(shape[1], 1)), strengths, shape))
+    return LinkedWords(japanese, english, table(*np.divmod(keys, max(shape[1], 1)), strengths, shape))
 
 
 def _japanese_words(passages: Passages, dictionary: Dictionary) -> tuple[Words, dict[str, tuple[str, str]]]:

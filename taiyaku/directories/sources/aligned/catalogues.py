@@ -7,7 +7,15 @@ from typing import IO, Any
 
 import polib
 
-from taiyaku.directories.sources.aligned.units import FOREIGN, FUZZY, OBSOLETE, UNTRANSLATED, Unit, language, oriented
+from taiyaku.directories.sources.aligned.units import (
+    FOREIGN,
+    FUZZY,
+    OBSOLETE,
+    UNTRANSLATED,
+    GivenUnit,
+    language,
+    oriented,
+)
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.streams import as_text
 
@@ -15,7 +23,7 @@ _KANA = re.compile("[ぁ-ヿ]")
 _CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}  # translators write their own
 
 
-def read_po(stream: IO[bytes], name: str) -> Iterator[Unit]:
+def read_po(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
     try:
         # polib would open a text that is the name of a file.
         catalogue = polib.pofile(as_text(stream, name).read() + "\n\n", encoding="utf-8")
@@ -25,7 +33,7 @@ def read_po(stream: IO[bytes], name: str) -> Iterator[Unit]:
     return _units(catalogue)
 
 
-def read_mo(stream: IO[bytes], name: str) -> Iterator[Unit]:
+def read_mo(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
     stream.seek(0)
     try:
         catalogue = polib.mofile(stream.read())
@@ -34,7 +42,7 @@ def read_mo(stream: IO[bytes], name: str) -> Iterator[Unit]:
     return _units(catalogue)
 
 
-def _units(catalogue: Any) -> Iterator[Unit]:
+def _units(catalogue: Any) -> Iterator[GivenUnit]:
     """A catalogue names only the language of its translations, and often not even that."""
     from_japanese = any(_KANA.search(entry.msgid) for entry in catalogue)
     into_japanese = any(
@@ -46,13 +54,13 @@ def _units(catalogue: Any) -> Iterator[Unit]:
     for entry in catalogue:
         forms = [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
         if {source, target} != {"ja", "en"} and any(forms):
-            yield Unit(left_out=FOREIGN)
+            yield GivenUnit(left_out=FOREIGN)
         elif entry.obsolete:
-            yield Unit(left_out=OBSOLETE)
+            yield GivenUnit(left_out=OBSOLETE)
         elif not forms[0] or entry.msgid in _CREDITS:
-            yield Unit(left_out=UNTRANSLATED)
+            yield GivenUnit(left_out=UNTRANSLATED)
         elif "fuzzy" in entry.flags:
-            yield Unit(left_out=FUZZY)
+            yield GivenUnit(left_out=FUZZY)
         else:
             yield oriented(entry.msgid, forms[0], (source, target))
             if entry.msgid_plural:

@@ -6,7 +6,15 @@ from typing import IO, Any
 
 from lxml import etree
 
-from taiyaku.directories.sources.aligned.units import FOREIGN, FUZZY, OBSOLETE, UNTRANSLATED, Unit, language, oriented
+from taiyaku.directories.sources.aligned.units import (
+    FOREIGN,
+    FUZZY,
+    OBSOLETE,
+    UNTRANSLATED,
+    GivenUnit,
+    language,
+    oriented,
+)
 from taiyaku.directories.sources.languages import japanese_or_english
 from taiyaku.files.rows import refuse
 
@@ -18,19 +26,19 @@ _SUGGESTED = ("fuzzy-match", "mt-suggestion", "tm-suggestion", "leveraged-mt")
 _REVIEWED = ("translated", "signed-off", "final", "reviewed")
 
 
-def read_tmx(stream: IO[bytes], name: str) -> Iterator[Unit]:
+def read_tmx(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
     for unit in _elements(stream, name, "{*}tu"):
         segments: dict[str | None, str] = {}
         for variant in unit.iterfind("{*}tuv"):
             lang = language(variant.get(_XML_LANG) or variant.get("lang") or "")
             segments[lang] = segments.get(lang) or _text(variant.find("{*}seg"))
         if "ja" in segments and "en" in segments:
-            yield Unit(segments["ja"], segments["en"], unit.get("tuid", ""))
+            yield GivenUnit(segments["ja"], segments["en"], unit.get("tuid", ""))
         else:
-            yield Unit(left_out=FOREIGN if None in segments else UNTRANSLATED)
+            yield GivenUnit(left_out=FOREIGN if None in segments else UNTRANSLATED)
 
 
-def read_xliff(stream: IO[bytes], name: str) -> Iterator[Unit]:
+def read_xliff(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
     for unit in _elements(stream, name, "{*}trans-unit", "{*}unit"):
         around = {key: value for each in reversed([unit, *unit.iterancestors()]) for key, value in each.attrib.items()}
         tags = (
@@ -42,11 +50,11 @@ def read_xliff(stream: IO[bytes], name: str) -> Iterator[Unit]:
             if around.get("restype") == "x-gettext-domain-header" or not texts[0].strip():
                 continue
             if not texts[1].strip() or around.get("translate") == "no":
-                yield Unit(left_out=UNTRANSLATED)
+                yield GivenUnit(left_out=UNTRANSLATED)
             elif state.get("state") == "x-obsolete" or around.get("restype") == "x-obsolete":
-                yield Unit(left_out=OBSOLETE)
+                yield GivenUnit(left_out=OBSOLETE)
             elif _is_fuzzy(state) and unit.get("approved") != "yes":
-                yield Unit(left_out=FUZZY)
+                yield GivenUnit(left_out=FUZZY)
             else:
                 own = tags[0], tags[1] or target.get(_XML_LANG)
                 one, other = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
-from taiyaku.directories.sources.aligned.units import FUZZY, Unit
+from taiyaku.directories.sources.aligned.units import FUZZY, GivenUnit
 from taiyaku.directories.sources.records import Reading
 from taiyaku.directories.sources.user_tables import ALIASES
 from taiyaku.files.rows import Row, delimited_rows
@@ -31,7 +31,7 @@ SAMPLED_ROWS = 200
 CLEAR_MAJORITY = 0.6
 
 
-def read_pairs(stream: IO[bytes], name: str, reading: Reading, headless: bool) -> Iterator[Unit] | None:
+def read_pairs(stream: IO[bytes], name: str, reading: Reading, headless: bool) -> Iterator[GivenUnit] | None:
     """None unless the file is such a table. With `headless`, two columns need no header if their text tells."""
     for columns in (_BY_LANGUAGE, _BY_ROLE):
         try:
@@ -78,6 +78,6 @@ def _japanese_column(rows: list[Row]) -> int | None:
     return None
 
 
-def _units(rows: Iterator[Row], side: int) -> Iterator[Unit]:
+def _units(rows: Iterator[Row], side: int) -> Iterator[GivenUnit]:
     for _, (*texts, id, category, fuzzy) in rows:
-        yield Unit(texts[side], texts[1 - side], id, category, FUZZY * (fuzzy.lower() in ("true", "yes", "1")))
+        yield GivenUnit(texts[side], texts[1 - side], id, category, FUZZY * (fuzzy.lower() in ("true", "yes", "1")))

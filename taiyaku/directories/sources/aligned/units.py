@@ -19,7 +19,7 @@ _ACCESS_KEY_MARK = re.compile(r"[_&~](?=[A-Za-z0-9])(?!\w+;)")
 _NO_SUBJECT = {"lc_messages", "locale", "locales", "po"}
 
 
-class Unit(NamedTuple):
+class GivenUnit(NamedTuple):
     ja: str = ""
     en: str = ""
     id: str = ""
@@ -32,13 +32,13 @@ def language(tag: str) -> str | None:
     return labelled(re.split(r"[-_.@]", tag.strip())[0])
 
 
-def oriented(source: str, target: str, languages: tuple[str | None, str | None], id: str = "") -> Unit:
+def oriented(source: str, target: str, languages: tuple[str | None, str | None], id: str = "") -> GivenUnit:
     if set(languages) != {"ja", "en"}:
-        return Unit(left_out=FOREIGN)
-    return Unit(source, target, id) if languages[0] == "ja" else Unit(target, source, id)
+        return GivenUnit(left_out=FOREIGN)
+    return GivenUnit(source, target, id) if languages[0] == "ja" else GivenUnit(target, source, id)
 
 
-def unit_records(units: Iterable[Unit], name: str, path: PurePosixPath, reading: Reading) -> Iterator[Listing]:
+def unit_records(units: Iterable[GivenUnit], name: str, path: PurePosixPath, reading: Reading) -> Iterator[Listing]:
     """`path` starts the URLs, and names the category of units that have none."""
     subject, seen = _subject(path), set[str]()
     for unit in units:
