@@ -35,7 +35,8 @@ def reviewed_dictionary(
     accepted = [Entry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"]
     found = [Entry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
     rejected = frozenset(decision.subject() for decision in decided if decision.verdict == "rejected")
-    return load_dictionary(settings).adding(found + accepted), rejected
+    dictionary = load_dictionary(settings).adding(found + accepted)
+    return dictionary, rejected | dictionary.forbidden
 
 
 def _content_key(paths: tuple[Path, ...]) -> str:

@@ -41,6 +41,7 @@ class Dictionary:
         self._tags = [tuple(tags) for tags in json.loads((cache_dir / "tags.json").read_text(encoding="utf-8"))]
         self._added: dict[str, dict[str, list[Gloss]]] = {"ja": {}, "en": {}}
         self._hidden: frozenset[str] = frozenset()
+        self.forbidden: frozenset[tuple[str, str]] = frozenset()  # pairs of keys, which are never translations
 
     def glosses(self, word: str) -> list[Gloss]:
         """The English translations of a Japanese word in any spelling, the most usual first."""
@@ -57,10 +58,12 @@ class Dictionary:
         found = [self._gloss(lang, read(self._bytes, row * size)) for row in self._rows(lang, key)[:limit]]
         if added := self._added[lang].get(key):
             found = added + found
+        if self.forbidden:
+            found = [g for g in found if ((key, g.key) if lang == "ja" else (g.key, key)) not in self.forbidden]
         return [gloss for gloss in found if gloss.key not in self._hidden] if lang == "en" and self._hidden else found
 
     def has(self, lang: str, key: str) -> bool:
-        if self._hidden:
+        if self._hidden or self.forbidden:
             return bool(self.translations(lang, key))
         return key in self._added[lang] or len(self._rows(lang, key)) > 0
 
@@ -93,12 +96,20 @@ class Dictionary:
         return view
 
     def adding(self, entries: Iterable[Entry]) -> "Dictionary":
-        """A view with these entries in front of the others."""
+        """A view with these entries in front of the others, and without the pairs that they forbid."""
+        entries = list(entries)
+        usable = (entry for entry in entries if entry.origin != "forbidden")
         added: dict[str, dict[str, list[Gloss]]] = {"ja": defaultdict(list), "en": defaultdict(list)}
-        for ja, ja_key, en, en_key, reading, tags, sense, weight, origin in flatten(entries):
+        for ja, ja_key, en, en_key, reading, tags, sense, weight, origin in flatten(usable):
             added["ja"][ja_key].append(Gloss(en, en_key, sense, weight, ORIGINS[origin], tags, reading))
             added["en"][en_key].append(Gloss(ja, ja_key, 1, weight, ORIGINS[origin], tags, reading))
         view = copy.copy(self)
+        forbidden = (entry._replace(origin="glossary") for entry in entries if entry.origin == "forbidden")
+        # What one row of a glossary forbids and another allows is allowed.
+        allowed = {
+            (key, gloss.key) for key, glosses in added["ja"].items() for gloss in glosses if gloss.origin == "glossary"
+        }
+        view.forbidden = (self.forbidden | {(row[1], row[3]) for row in flatten(forbidden)}) - allowed
         view._added = {
             lang: old | {key: glosses + old.get(key, []) for key, glosses in added[lang].items()}
             for lang, old in self._added.items()

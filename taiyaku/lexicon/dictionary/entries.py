@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-Origin = Literal["glossary", "dictionary", "name", "mined"]
+# A forbidden entry has translations that must not be used, or none if the word itself must not.
+Origin = Literal["glossary", "dictionary", "name", "mined", "forbidden"]
 
 
 class Sense(NamedTuple):

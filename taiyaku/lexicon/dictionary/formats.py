@@ -18,12 +18,13 @@ _SAMPLED_LINES = 200
 
 def read_dictionary(path: Path) -> Iterator[Entry]:
     """JMdict, JMnedict, EDICT, EDICT2 or ENAMDICT; a table or TBX serves too."""
-    return (entry._replace(origin="dictionary") if entry.origin == "glossary" else entry for entry in _read(path))
+    usable = (entry for entry in _read(path) if entry.origin != "forbidden")
+    return (entry._replace(origin="dictionary") if entry.origin == "glossary" else entry for entry in usable)
 
 
 def read_glossary(path: Path) -> Iterator[Entry]:
-    """A table or TBX; any dictionary format serves too."""
-    return (entry._replace(origin="glossary") for entry in _read(path))
+    """A table, UTX or TBX, with what it forbids; any dictionary format serves too."""
+    return (entry if entry.origin == "forbidden" else entry._replace(origin="glossary") for entry in _read(path))
 
 
 def _read(path: Path) -> Iterator[Entry]:
@@ -43,10 +44,12 @@ def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[Entry]:
     if stream.read(4) in WORKBOOK_MAGIC:
         return glossaries.read_table(stream, name, damage)
     head = as_text(stream, name).read(BLOCK).lstrip()
+    if head.startswith("#UTX"):
+        return glossaries.read_utx(as_text(stream, name, "mark"), name, damage)
     if head.startswith("<"):
         if re.search(r"<(?:!DOCTYPE )?JM(?:ne)?dict\b", head):
             return jmdict.read_jmdict(as_text(stream, name), name, damage)
-        if re.search(r"<(?:\w+:)?(?:martif|tbx)\b", head):
+        if re.search(r"<(?:\w+:)?(?:martif|tbx|TBX)\b", head):
             return glossaries.read_tbx(as_text(stream, name), name)
         raise TaiyakuError(f"{name} is markup, but not JMdict, JMnedict or TBX")
     lines = [line for line in head.split("\n")[:_SAMPLED_LINES] if line.strip() and not line.startswith("#")]

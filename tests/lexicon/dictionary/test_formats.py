@@ -5,6 +5,8 @@ import pytest
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.dictionary.entries import Entry, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
+from taiyaku.pipeline.dictionaries import load_dictionary
+from taiyaku.pipeline.settings import Settings
 
 EDICT = """　？？？ /EDICT, a file for tests/Created: 2020-01-01/
 田 [た] /(n) (1) (rice) field/paddy/(n) (2) (arch) estate/(P)/
@@ -98,7 +100,43 @@ TBX_2019 = """<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry>
 )
 def test_glossaries(write, content):
     expected = Entry("震源", "", (Sense(("hypocentre", "focus")),), True, "glossary")
-    assert list(read_glossary(write("glossary", content))) == [expected]
+    assert [entry for entry in read_glossary(write("glossary", content)) if entry.origin != "forbidden"] == [expected]
+
+
+TBX_MIN = """<TBX dialect="TBX-Min"><body><termEntry><langSet xml:lang="ja"><tig><term>震源</term></tig></langSet>
+<langSet xml:lang="en"><tig><term>focus</term><termStatus>admitted</termStatus></tig>
+<tig><term>origin</term><termStatus>notRecommended</termStatus></tig>
+<tig><term>hypocentre</term><termStatus>preferred</termStatus></tig></langSet></termEntry></body></TBX>"""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TBX_2008,
+        TBX_MIN,
+        "#UTX 1.11; ja/en; 2025-03-01\n#src\ttgt\tterm status\n震源\thypocentre;focus\n震源\torigin\tforbidden\n",
+        "#UTX 1.11; en-GB/ja-JP\n#src\ttgt\tterm status\norigin\t震源\tforbidden\nhypocentre;focus\t震源\n",
+        "#UTX 1.20\n#term:en\tterm:ja\tterm status:en\norigin\t震源\tforbidden\nhypocentre;focus\t震源\tapproved\n",
+        "ja,en,status,decision,correction\n震源,origin,doubtful,,hypocentre; focus\n",
+        "ja,en,status,decision\n震源,origin,confident,r\n震源,hypocentre; focus,rejected,accept\n",
+        *(
+            f"ja,en,status\n震源,hypocentre; focus,new\n震源,origin,{status}\n"
+            for status in ("使用禁止", "Not recommended", "reject", "却下", "do not use", "don't use")
+        ),
+    ],
+)
+def test_preferred_and_forbidden_translations(write, content):
+    path = write("glossary", content)
+    found = {entry.origin: (entry.word, entry.senses[0].glosses) for entry in read_glossary(path)}
+    assert found == {"glossary": ("震源", ("hypocentre", "focus")), "forbidden": ("震源", ("origin",))}
+    assert [entry.senses[0].glosses for entry in read_dictionary(path)] == [("hypocentre", "focus")]
+
+
+def test_a_forbidden_pair_is_no_translation_in_either_direction(write):
+    glossary = write("glossary", "ja,en,status\n地震,earthquake,forbidden\n地震,quake,\n")
+    dictionary = load_dictionary(Settings(glossaries=(glossary,)))
+    assert [gloss.text for gloss in dictionary.glosses("地震")] == ["quake"]
+    assert "地震" not in [gloss.text for gloss in dictionary.headwords("earthquake")]
 
 
 def test_xml_loads_no_outside_entity(write):
