@@ -31,7 +31,7 @@ _QUEUES = {
     "term": _Queue(
         "terms item JOIN term_pairs best INDEXED BY term_pairs_best ON best.term_id = item.id AND best.rank = 1",
         "item.key",
-        "item.frequency * best.is_new",
+        "item.frequency * best.is_new * item.is_term",
         "best.confidence",  # a glossary gains only by the pairs that are accepted
         "item.id IN (SELECT term_id FROM term_pairs WHERE category_id IN ({0}) OR id IN "
         "(SELECT pair_id FROM pair_categories WHERE category_id IN ({0})))",

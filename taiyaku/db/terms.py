@@ -3,13 +3,17 @@
 import sqlite3
 from collections.abc import Iterable, Mapping
 
+from taiyaku.db.reading import IN_FORCE
+
+WORTH_AN_ENTRY = "(is_term OR status = 'accepted')"  # a condition on the `lexicon` view
 # Children first.
 TABLES = {
     "sentence_pairs": "ja, en, confidence, ja_url, en_url, category_id",
+    "listed_decisions": "ja_key, en_key",
     "examples": "pair_id, rank, ja, en, ja_url, en_url",
     "pair_categories": "pair_id, category_id, weight",
     "term_pairs": "id, term_id, en, en_key, confidence, rank, is_new, category_id, signals",
-    "terms": "id, ja, key, reading, kind, frequency, typicality",
+    "terms": "id, ja, key, reading, kind, frequency, typicality, keyness, is_term",
 }
 
 
@@ -32,3 +36,12 @@ def replace_lexicon(db: sqlite3.Connection, rows: Mapping[str, Iterable[tuple]])
     for name, columns in reversed(TABLES.items()):
         marks = ", ".join("?" for _ in columns.split(","))
         db.executemany(f"INSERT INTO {name} ({columns}) VALUES ({marks})", rows.get(name, ()))
+
+
+def candidates(db: sqlite3.Connection) -> list[tuple[str, str, str, float]]:
+    """The written form, key, English and confidence of each pair in force. Fragments are left out, the key terms come
+    first, and each term's pairs best first."""
+    return db.execute(
+        f"SELECT ja, ja_key, en, confidence FROM lexicon WHERE {IN_FORCE} AND {WORTH_AN_ENTRY} "
+        "ORDER BY keyness DESC, ja, confidence DESC, rank"
+    ).fetchall()

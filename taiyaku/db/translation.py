@@ -64,6 +64,6 @@ def confident_new_pairs(db: sqlite3.Connection, least: float) -> list[tuple[str,
     """Term, reading and translation of what the last extract stage found."""
     return db.execute(
         """SELECT ja, reading, en FROM term_pairs JOIN terms ON terms.id = term_id
-        WHERE rank = 1 AND is_new AND confidence >= ? ORDER BY ja""",
+        WHERE rank = 1 AND is_new AND is_term AND confidence >= ? ORDER BY ja""",
         (least,),
     ).fetchall()

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from taiyaku.errors import TaiyakuError
+from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 
 SENSE_METHODS = ("clustered", "context", "first", "all")
 # What `without` may name.
@@ -12,8 +13,7 @@ ALIGN_EVIDENCE = (
     *("names", "titles", "texts", "names-in-texts", "vectors", "classification", "urls", "encoder"),
     *("tree", "one-to-one", "learning", "title-sounds", "category-links"),
 )
-TERM_EVIDENCE = ("cooccurrence", "alignment", "context", "composition", "kanji", "sound", "brackets", "competition")
-EVIDENCE = ALIGN_EVIDENCE + TERM_EVIDENCE
+EVIDENCE = tuple(dict.fromkeys(ALIGN_EVIDENCE + TERM_EVIDENCE))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ CREATE TABLE terms (
     reading    TEXT NOT NULL,         -- hiragana
     kind       TEXT NOT NULL,         -- noun, name, verb, adjective or collocation
     frequency  INTEGER NOT NULL,
-    typicality REAL NOT NULL          -- of the term for its main category
+    typicality REAL NOT NULL,         -- of the term for its main category
+    keyness    REAL NOT NULL DEFAULT 0,    -- how much the term belongs to this collection, against general language
+    is_term    INTEGER NOT NULL DEFAULT 1  -- 0 for a fragment or a free combination of words
 );
 CREATE INDEX terms_key ON terms (key);
 
@@ -24,6 +26,13 @@ CREATE TABLE term_pairs (
 CREATE INDEX term_pairs_term ON term_pairs (term_id);
 CREATE INDEX term_pairs_en ON term_pairs (en_key);
 CREATE INDEX term_pairs_category ON term_pairs (category_id);
+
+-- The pairs that a reviewer accepted and the dictionary has.
+CREATE TABLE listed_decisions (
+    ja_key TEXT NOT NULL,
+    en_key TEXT NOT NULL,
+    PRIMARY KEY (ja_key, en_key)
+) WITHOUT ROWID;
 
 -- The Japanese categories in which a pair holds.
 CREATE TABLE pair_categories (

@@ -15,7 +15,7 @@ SELECT t.ja,
        coalesce((SELECT path FROM categories WHERE id = p.category_id), d.category) AS category,
        (SELECT ja FROM examples WHERE pair_id = p.id ORDER BY rank LIMIT 1) AS ja_example,
        (SELECT en FROM examples WHERE pair_id = p.id ORDER BY rank LIMIT 1) AS en_example,
-       p.is_new, t.kind, t.frequency, p.rank, t.key AS ja_key, p.en_key, p.id AS pair_id
+       p.is_new, t.kind, t.frequency, p.rank, t.key AS ja_key, p.en_key, p.id AS pair_id, t.keyness, t.is_term
 FROM term_pairs p
 JOIN terms t ON t.id = p.term_id
 LEFT JOIN decisions d ON d.kind = 'term' AND d.ja_key = t.key AND d.en_key = p.en_key
@@ -26,7 +26,12 @@ SELECT CAST(coalesce(t.ja, d.ja) AS TEXT), +d.en, (d.verdict = 'accepted') * 1.0
         WHERE p.term_id = t.id AND instr(lower(e.en), lower(d.en)) ORDER BY p.rank, e.rank LIMIT 1),
        (SELECT e.en FROM term_pairs p JOIN examples e ON e.pair_id = p.id
         WHERE p.term_id = t.id AND instr(lower(e.en), lower(d.en)) ORDER BY p.rank, e.rank LIMIT 1),
-       CAST(1 AS INTEGER), t.kind, t.frequency, CAST(0 AS INTEGER), d.ja_key, d.en_key, CAST(NULL AS INTEGER)
+       -- The senses know of a pair that was accepted after the last run.
+       CAST(NOT EXISTS (SELECT 1 FROM listed_decisions WHERE ja_key = d.ja_key AND en_key = d.en_key) AND NOT EXISTS (
+           SELECT 1 FROM words CROSS JOIN senses ON word_id = words.id
+           WHERE key = d.ja_key AND origin IN ('dictionary', 'name') AND lower(translation) IN (lower(d.en), d.en_key)
+       ) AS INTEGER),
+       t.kind, t.frequency, CAST(0 AS INTEGER), d.ja_key, d.en_key, CAST(NULL AS INTEGER), t.keyness, t.is_term
 FROM decisions d
 LEFT JOIN terms t ON t.id = (SELECT min(id) FROM terms WHERE key = d.ja_key)
 WHERE d.kind = 'term' AND NOT EXISTS (

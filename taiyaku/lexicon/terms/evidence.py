@@ -1,56 +1,41 @@
-"""Each Japanese term's shortlist of English terms, with every kind of evidence for each pair."""
+"""What a kind of evidence is, and how the kinds together give each term a shortlist of phrases with features."""
 
-from typing import NamedTuple
+import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
-from taiyaku.lexicon.dictionary.bilingual import Dictionary
-from taiyaku.lexicon.memory.sentences import Links, Matcher
-from taiyaku.lexicon.terms import contexts
-from taiyaku.lexicon.terms.brackets import asides, bracket_glosses
-from taiyaku.lexicon.terms.cooccurrence import Cooccurrence
-from taiyaku.lexicon.terms.encoded import Encoded
-from taiyaku.lexicon.terms.english import EnglishTerms
-from taiyaku.lexicon.terms.glosses import Glosses
-from taiyaku.lexicon.terms.japanese import NAME, JapaneseTerms
-from taiyaku.lexicon.terms.knowledge import load_knowledge
-from taiyaku.lexicon.terms.parts import FEATURES as PART_FEATURES
-from taiyaku.lexicon.terms.parts import Composer
-from taiyaku.numeric.ragged import group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
-from taiyaku.numeric.search import as_matrix, nearest
-from taiyaku.numeric.vectors import cells, paired_dots, scale_rows, strongest
+from taiyaku.lexicon.terms import kinds
+from taiyaku.lexicon.terms.collection import Collection, View
+from taiyaku.lexicon.terms.parts import Cover, Parts
+from taiyaku.numeric.ragged import group_max, owners, rows_of, table
+from taiyaku.numeric.search import as_matrix
 
-# What `--without` can switch off, by the start of the features' names.
-KINDS = {
-    "cooccurrence": ("matched_", "similar_", "texts_", "categories_"),
-    "alignment": ("aligned_", "learnt_"),
-    "context": ("context_",),
-    "composition": ("gloss_", "parts_"),
-    "kanji": ("kanji_",),
-    "sound": ("reading_", "loan_", "stated_", "parts_"),
-    "brackets": ("brackets_",),
-    "competition": ("rival_",),
-}
-BY_PARTS, BY_PARTS_IF_RARE, BY_KANJI, BY_TEXTS, BY_CONTEXT, BY_ASIDES = 8, 3, 8, 6, 3, 4
-RELATIVE = (
-    "parts_score",
-    "matched_dice",
-    "aligned_count",
-    "similar_gain",
-    "similar_left_over",
-    "kanji_mean",
-    "kanji_exact",
-    "texts_cosine",
-    "brackets_aside",
-    "texts_similar_share",
-    "context_cosine",
-)
+Features = dict[str, np.ndarray]
+Encode = Callable[[Sequence[str]], np.ndarray]
+
+COVERS_PROPOSED, COVERS_PROPOSED_IF_RARE = 8, 3
+RISING_IN_COVERS = ("parts_score", "parts_ja", "parts_en", "parts_both", "parts_weakest")
+# The rule of thumb, in log odds: for a pair with no evidence, for a full cover, and for a phrase that is cut short.
+NO_EVIDENCE, FULL_COVER, CUT_SHORT = -5.0, 5.5, -0.5
+COVER_POWER = 1.5
+
+
+class Shortlists(NamedTuple):
+    """The candidates of a batch of terms. `row`, `ja` and `en` have an item for each candidate."""
+
+    terms: np.ndarray
+    starts: np.ndarray  # of each term's candidates
+    row: np.ndarray  # the term's place in the batch
+    ja: np.ndarray
+    en: np.ndarray
 
 
 class Pairs(NamedTuple):
-    """Rows are grouped by Japanese term."""
+    """Terms and phrases with their features. Rows are grouped by term."""
 
     ja: np.ndarray
     en: np.ndarray
@@ -63,7 +48,7 @@ class Pairs(NamedTuple):
     def take(self, rows: np.ndarray) -> "Pairs":
         return Pairs(self.ja[rows], self.en[rows], self.features[rows], self.names)
 
-    def adding(self, columns: dict[str, np.ndarray]) -> "Pairs":
+    def adding(self, columns: Features) -> "Pairs":
         features = np.column_stack([self.features, *(values.astype(np.float32) for values in columns.values())])
         return Pairs(self.ja, self.en, features, (*self.names, *columns))
 
@@ -73,210 +58,137 @@ class Pairs(NamedTuple):
         return Pairs(ja, en, features, batches[0].names)
 
 
-class Collection:
-    """What does not depend on which dictionary words are hidden."""
+class EvidenceKind:
+    """One kind of evidence. A subclass in a module of `kinds/` overrides the steps that it has something to say in.
 
-    def __init__(
-        self, ja: JapaneseTerms, en: EnglishTerms, dictionary: Dictionary, matcher: Matcher, category_links: Links
-    ) -> None:
-        self.ja, self.en = ja, en
-        knowledge = load_knowledge(dictionary)
-        self.glosses = Glosses(ja, en, dictionary)
-        self.composer = Composer(ja, en, self.glosses, knowledge)
-        self.matcher = matcher
-        self.meanings = contexts.KanjiMeanings(ja, en, knowledge)
-        self.brackets = bracket_glosses(ja, en)
-        self.word_roots = table(np.arange(len(en.words)), en.word_root, 1, (len(en.words), len(en.roots)))
-        usual = np.zeros(len(en.roots), np.int32)
-        by_use = np.argsort(np.bincount(en.type_word[en.texts.corpus.tokens]), kind="stable")
-        usual[en.word_root[by_use]] = by_use
-        self.root_words = table(np.arange(len(usual)), usual, 1, (len(usual), len(en.words)))
-        self.phrase_roots = normalize(
-            table(owners(en.word_starts), en.word_root[en.term_words], 1, (len(en), len(en.roots))), norm="l1"
-        )
-        self.sounded = self._sounded()
-        # What the English text says in brackets about a word's romanisation.
-        self.asides = self.sounded.sign() @ only_rows(self.phrase_roots, np.diff(en.word_starts) == 1).T @ asides(en)
-        self.asides.sum_duplicates()
-        self.encoded: Encoded | None = None
-
-        self.root_use = np.bincount(matcher.en_words[1], minlength=len(en.roots)) + 1.0
-        self.ja_windows = contexts.windows(ja.found, matcher.ja_places, matcher.ja_words, len(ja), 3)
-        en_windows = contexts.windows(en.found, matcher.en_places, matcher.en_words, len(en.roots), 3)
-        self.en_contexts = contexts.profiles(en_windows, self.root_use / self.root_use.sum())
-        self.alike = contexts.used_alike(self.ja_windows, self.glosses.known)
-
-        ja_count, en_count = len(ja.texts.rows), len(en.texts.rows)
-        self.ja_texts = ja.found.spread_over(np.arange(ja_count), ja_count, 60)
-        self.en_texts = en.found.spread_over(np.arange(en_count), en_count, 400)
-        self.en_topics = normalize(self.en_texts.sqrt())
-        self.common = (en.frequency >= contexts.LEAST_FREQUENCY) & (np.diff(en.word_starts) <= 2)
-        self.text_pairs = table(*matcher.text_pairs, (ja_count, en_count))
-        self.ja_categories = ja.found.spread_over(ja.texts.category, ja.texts.categories, 200)
-        self.en_categories = normalize(en.found.spread_over(en.texts.category, en.texts.categories, 200))
-        self.category_links = table(*category_links, (ja.texts.categories, en.texts.categories))
-        self.size_ratio = len(matcher.en_words[1]) / len(matcher.ja_words[1])
-
-    def _sounded(self) -> sparse.csr_array:
-        """Terms by the roots that whole single words sound like."""
-        ja = self.ja
-        words = np.flatnonzero((ja.traits["ja_tokens"] == 1) & (ja.traits["ja_length"] > 1) & ja.mined)
-        term, word, first, end, strength = map(np.concatenate, zip(*self.composer.sounds(words), strict=True))
-        whole = (end - first == ja.traits["ja_length"][words[term]]) & (strength > 0.1)
-        found = table(
-            words[term[whole]], self.en.word_root[word[whole]], strength[whole], (len(ja), len(self.en.roots))
-        )
-        return strongest(found, 2).minimum(0.8)
-
-
-class View:
-    """The collection as it looks when the dictionary lacks the `hidden` terms and the compounds that hold them.
-
-    Composition never uses a term's own entry, so there the other hidden words may still serve as parts.
+    The steps are in the order in which they are called.
     """
 
-    def __init__(self, collection: Collection, hidden: np.ndarray, terms: np.ndarray) -> None:
-        """`terms` are those whose pairs will be asked for."""
+    rising: ClassVar[tuple[str, ...]] = ()  # how the features start of which more never makes a pair less likely
+    relative: ClassVar[tuple[str, ...]] = ()  # features to give also as a share of the term's best
+    weight: ClassVar[float] = 1.5  # of `strength` in the rule of thumb, in log odds
+
+    def __init__(self, collection: Collection) -> None:
         self.collection = collection
-        ja, en, matcher = collection.ja, collection.en, collection.matcher
-        found = ja.found
-        shown = np.ones(len(ja), bool)
-        reach = np.zeros(len(ja.token_term) + 1, np.int64) + len(ja.token_term) + 1
-        inner = np.isin(found.term, hidden)
-        np.minimum.at(reach, found.start[inner], found.end[inner])
-        shown[np.minimum.accumulate(reach[::-1])[::-1][ja.start] <= ja.end] = False
-        shown[hidden] = False
-        glossed = only_rows(collection.glosses.words[: len(ja)] @ collection.word_roots, shown).minimum(1)
-        self.lexicon = glossed.power(2).maximum(collection.sounded).tocsr()
 
-        translated = matcher.translated(self.lexicon)
-        wanted = np.zeros(matcher.shape[0], bool)
-        wanted[found.sentence[found.sample(terms[ja.frequency[terms] > 1], 60)[1]]] = True
-        self.matches, similar = matcher.link(translated, wanted)
-        alignment, learnt = matcher.align(self.matches, self.lexicon)
-        self.cooccurrence = Cooccurrence(matcher, alignment, similar, rows_of(translated))
-        self.learnt = strongest(learnt, 3) @ collection.root_words
-        self.learnt.resize(collection.glosses.words.shape)
-        self.similar_texts = matcher.similar_texts(translated)
+    def begin(self, hidden: np.ndarray, encode: Encode | None) -> bool:
+        """Told which words will be hidden, and the encoder. False if this kind cannot take part."""
+        return True
 
-        self.shares = normalize(strongest(self.lexicon, 4), norm="l1")
-        self.claimed = self.shares.T @ (ja.frequency * shown * (ja.traits["ja_tokens"] == 1))
-        self.claimed *= collection.size_ratio / collection.root_use
-        self.kanji, self.kanji_exact = collection.meanings.tables({ja.in_kanji[term] for term in hidden.tolist()})
-        single = np.flatnonzero((np.diff(en.word_starts) == 1) & (en.frequency > 1))
-        targets = scale_rows(collection.phrase_roots[single], np.minimum(en.frequency[single], 100) ** 0.25)
-        self.kanji_phrases = single, strongest(self.kanji, 60) @ targets.T
+    def guesses(self) -> Iterable[sparse.csr_array]:
+        """Terms by English roots: translations that help to match sentences where the dictionary has none."""
+        return ()
 
-        frequent = np.zeros(len(ja), bool)
-        frequent[terms] = ja.frequency[terms] >= contexts.LEAST_FREQUENCY
-        topics = only_rows(collection.ja_texts, frequent).sqrt() @ self.similar_texts
-        self.topics = normalize(strongest(topics, 150))
-        windows = only_rows(collection.ja_windows, frequent) @ self.shares
-        self.contexts = contexts.profiles(windows, collection.root_use / collection.root_use.sum())
-        # Cosines favour rare phrases, which are seldom the answer.
-        weight = collection.common * np.minimum(en.frequency, 50) ** 0.2
-        by_texts, by_context = (
-            as_matrix(
-                *nearest(
-                    strongest(queries, 30), only_rows(scale_rows(targets, weight), collection.common), count, 1500
-                ),
-                len(en),
-            )
-            for queries, targets, count in (
-                (self.topics, collection.en_topics, BY_TEXTS),
-                (self.contexts, collection.en_contexts, BY_CONTEXT),
-            )
-        )
-        self.nearby = by_texts + by_context
+    def prepare(self, view: View) -> None:
+        """Work out whatever depends on which words are hidden. Each view has its own copy of this object."""
 
-    def pairs(self, terms: np.ndarray, listed: bool = False) -> Pairs:
-        """With `listed`, the dictionary's own translations are candidates too."""
-        collection = self.collection
-        ja, en, composer = collection.ja, collection.en, collection.composer
-        parts = composer.parts(terms, collection.glosses.words, self.learnt)
-        composed = composer.shortlist(parts, BY_PARTS)
-        composed[ja.frequency[terms] == 1, BY_PARTS_IF_RARE:] = -1
-        kanji = only_rows(collection.meanings.term_kanji[terms], ja.frequency[terms] > 1)
-        single, by_kanji = self.kanji_phrases
-        meant = strongest(
-            only_rows(kanji, (ja.traits["ja_length"][terms] <= 4) | ja.native[terms]) @ by_kanji, BY_KANJI
-        )
-        given = (
-            as_matrix(composed, np.ones(composed.shape, np.float32), len(en))
-            + collection.brackets[terms]
-            + self.nearby[terms]
-        )
-        given += table(owners(meant.indptr), single[meant.indices], 1, given.shape)
-        given += strongest(collection.asides[terms], BY_ASIDES)
-        if collection.encoded:
-            given += collection.encoded.nearest[terms]
-        if listed:
-            given += collection.glosses.attested[terms]
-        (starts, phrase), features = self.cooccurrence.measure(terms, rows_of(given)[:2])
+    def parts(self, terms: np.ndarray) -> dict[str, Parts]:
+        """The English words that stretches of these terms may stand for, by the name of their source."""
+        return {}
+
+    def propose(self, terms: np.ndarray) -> sparse.csr_array:
+        """These terms by phrases: any positive cell is a candidate."""
+        return table([], [], 1, (len(terms), len(self.collection.en)))
+
+    def measure(self, pairs: Shortlists) -> Features:
+        return {}
+
+    def strength(self, pairs: Pairs) -> np.ndarray | None:
+        """This kind's support for each pair, from 0 to 1, as a reviewer is shown it."""
+        return None
+
+    def prior(self, pairs: Pairs) -> np.ndarray:
+        """Log odds to add to the models' scores, for what hidden words cannot teach."""
+        return np.zeros(len(pairs.ja))
+
+    def compare(self, ja: np.ndarray, en: np.ndarray, probability: np.ndarray) -> Features:
+        """Features for the second model, from what the first made of the best pairs of all the terms."""
+        return {}
+
+
+class Panel:
+    """The kinds of evidence that take part, by name."""
+
+    def __init__(self, collection: Collection, members: Mapping[str, EvidenceKind]) -> None:
+        self.collection, self.members = collection, members
+        self.rising = (*RISING_IN_COVERS, "rule_of_thumb", *(name for kind in members.values() for name in kind.rising))
+
+    @staticmethod
+    def convene(collection: Collection, without: Sequence[str], hidden: np.ndarray, encode: Encode | None) -> "Panel":
+        members = {name: _kind_in(name)(collection) for name in kinds.TERM_EVIDENCE if name not in without}
+        return Panel(collection, {name: kind for name, kind in members.items() if kind.begin(hidden, encode)})
+
+    def prepared(self, hidden: np.ndarray, terms: np.ndarray) -> tuple["Panel", View]:
+        """Ready to give the pairs of `terms`, as if the dictionary lacked `hidden`."""
+        view = View(self.collection, hidden, terms, [each for kind in self.members.values() for each in kind.guesses()])
+        members = {name: copy.copy(kind) for name, kind in self.members.items()}
+        for kind in members.values():
+            kind.prepare(view)
+        return Panel(self.collection, members), view
+
+    def pairs(self, terms: np.ndarray) -> Pairs:
+        ja, en, members = self.collection.ja, self.collection.en, self.members.values()
+        proposed = sum((kind.propose(terms) for kind in members), table([], [], 1, (len(terms), len(en))))
+        cover = None
+        if sources := {name: parts for kind in members for name, parts in kind.parts(terms).items()}:
+            cover = Cover(self.collection.phrase_index, ja.traits["ja_length"][terms], sources)
+            covered = cover.best_phrases(COVERS_PROPOSED)
+            covered[ja.frequency[terms] == 1, COVERS_PROPOSED_IF_RARE:] = -1
+            proposed += as_matrix(covered, np.ones(covered.shape, np.float32), len(en))
+        starts, phrase, _ = rows_of(proposed.sorted_indices())
         row = owners(starts)
-        term = terms[row]
-        features |= composer.features(parts, starts, phrase)
-        features |= self._kanji(term, phrase) | self._surroundings(terms, row, phrase)
-        features["brackets_count"] = cells(collection.brackets, term, phrase)
-        features["brackets_aside"] = cells(collection.asides, term, phrase)
-        if collection.encoded:
-            features |= collection.encoded.features(term, phrase)
-        features["rival_claimed"] = collection.phrase_roots[phrase] @ self.claimed
-        features["frequency_ratio"] = np.log(en.frequency[phrase] / ja.frequency[term] / collection.size_ratio)
-        # Sound means less for a word that is native: its romanisation is rarely what a glossary wants.
-        features["reading_native"] = features["reading_ja"] * ja.native[term]
-        for name in PART_FEATURES:
-            features[name] = features[name] * ~ja.native[term]
-        features["reading_common"] = (
-            features["reading_ja"] * (ja.kind[term] != NAME) * (ja.traits["ja_tokens"][term] == 1)
-        )
-        for name in RELATIVE:
-            values = features[name]
-            features[f"{name}_relative"] = values / (group_max(row, values, len(terms))[row] + 1e-9)
-        features |= {name: values[term] for name, values in ja.traits.items()}
+        shortlists = Shortlists(terms, starts, row, terms[row], phrase)
+
+        features = {name: values[shortlists.ja] for name, values in ja.traits.items()}
         features |= {name: values[phrase] for name, values in en.traits.items()}
-        return Pairs(term, phrase, np.column_stack([v.astype(np.float32) for v in features.values()]), tuple(features))
+        relative = [name for kind in members for name in kind.relative]
+        if cover:
+            features |= _cover_features(cover.measure((starts, phrase)), ja.native[shortlists.ja])
+            relative += ["parts_score", "parts_both"]
+        for kind in members:
+            features |= kind.measure(shortlists)
+        for name in relative:
+            best = group_max(row, features[name], len(terms))[row]
+            features[f"{name}_relative"] = features[name] / np.where(best > 0, best, 1)
 
-    def _kanji(self, term: np.ndarray, phrase: np.ndarray) -> dict[str, np.ndarray]:
-        """How well each kanji fits the phrase's best word, and each word its best kanji."""
-        kanji, roots = self.collection.meanings.term_kanji, self.collection.phrase_roots
-        heights, widths = np.diff(kanji.indptr)[term], np.diff(roots.indptr)[phrase]
-        pair = owners(offsets(heights))
-        character = kanji.indices[ranges(kanji.indptr[term], kanji.indptr[term + 1])]
-        line = owners(offsets(widths[pair]))
-        words = ranges(roots.indptr[phrase][pair], roots.indptr[phrase + 1][pair])
-        fit = cells(self.kanji, character[line], roots.indices[words])
-        by_kanji = group_max(line, fit, len(pair))
-        by_word = group_max((offsets(widths)[:-1] - roots.indptr[phrase])[pair[line]] + words, fit, widths.sum())
-        word_pair = owners(offsets(widths))
-        en = self.collection.en
-        exact = cells(self.kanji_exact, character, en.term_words[en.word_starts[phrase + 1] - 1][pair])
-        ends = np.cumsum(heights) - 1
-        return {
-            "kanji_exact": np.bincount(pair, exact, len(term)) / heights.clip(1),
-            "kanji_exact_last": np.append(exact, 0)[ends] * (heights > 0),
-            "kanji_mean": np.bincount(pair, by_kanji, len(term)) / heights.clip(1),
-            "kanji_all": np.exp(np.bincount(pair, np.log(by_kanji + 1e-3), len(term)) / heights.clip(1))
-            * (heights > 0),
-            "kanji_words": np.exp(np.bincount(word_pair, np.log(by_word + 1e-3), len(term)) / widths),
-        }
+        names = (*features, "rule_of_thumb")
+        columns = np.zeros((len(names), len(phrase)), np.float32)
+        for number, values in enumerate(features.values()):
+            columns[number] = values
+        pairs = Pairs(shortlists.ja, phrase, columns.T, names)
+        columns[-1] = self._rule_of_thumb(pairs)
+        return pairs
 
-    def _surroundings(self, terms: np.ndarray, row: np.ndarray, phrase: np.ndarray) -> dict[str, np.ndarray]:
-        collection = self.collection
-        texts = collection.ja_texts[terms]
-        categories = normalize(collection.ja_categories[terms] @ collection.category_links)
-        paired, similar = texts @ collection.text_pairs, normalize(texts @ self.similar_texts, norm="l1")
-        frequency = collection.en.frequency[phrase]
-        in_paired, in_similar = (paired_dots(near, collection.en_texts, row, phrase) for near in (paired, similar))
-        return {
-            "context_cosine": paired_dots(self.contexts, collection.en_contexts, terms[row], phrase),
-            "texts_cosine": paired_dots(self.topics, collection.en_topics, terms[row], phrase),
-            "context_borrowed": paired_dots(
-                collection.alike[terms] @ self.shares, collection.phrase_roots, row, phrase
-            ),
-            "categories_cosine": paired_dots(categories, collection.en_categories, row, phrase),
-            "texts_paired": in_paired,
-            "texts_paired_share": in_paired * frequency / (row_sums(paired)[row] + 0.01),
-            "texts_similar": in_similar * len(collection.en.texts.rows),
-            "texts_similar_share": in_similar * frequency,
-        }
+    def strengths(self, pairs: Pairs) -> Features:
+        found = {name: kind.strength(pairs) for name, kind in self.members.items()}
+        return {name: values.clip(0, 1) for name, values in found.items() if values is not None}
+
+    def prior(self, pairs: Pairs) -> np.ndarray:
+        return sum((kind.prior(pairs) for kind in self.members.values()), np.zeros(len(pairs.ja)))
+
+    def compare(self, ja: np.ndarray, en: np.ndarray, probability: np.ndarray) -> Features:
+        found = (kind.compare(ja, en, probability) for kind in self.members.values())
+        return {name: values for features in found for name, values in features.items()}
+
+    def _rule_of_thumb(self, pairs: Pairs) -> np.ndarray:
+        """Log odds: a feature for the models, and the ranking itself where there is too little to learn from."""
+        loose = pairs.column("en_cut_left") + pairs.column("en_cut_right") + pairs.column("en_inflected_last")
+        odds = NO_EVIDENCE + CUT_SHORT * loose
+        if "parts_score" in pairs.names:
+            odds += FULL_COVER * pairs.column("parts_score") ** COVER_POWER
+        for kind in self.members.values():
+            if kind.weight and (strength := kind.strength(pairs)) is not None:
+                odds += kind.weight * strength.clip(0, 1)
+        return odds
+
+
+def _cover_features(measures: Features, native: np.ndarray) -> Features:
+    """A native word in kana has no parts. Its romanisation is kept apart, being seldom what a glossary wants."""
+    features = {name: values * ~native for name, values in measures.items()}
+    features["parts_both"] = (features["parts_ja"] * features["parts_en"]) ** 2
+    return features | {"parts_native": measures["parts_ja"] * native}
+
+
+def _kind_in(name: str) -> type[EvidenceKind]:
+    module = import_module(f"{kinds.__name__}.{name}")
+    return next(kind for kind in EvidenceKind.__subclasses__() if kind.__module__ == module.__name__)

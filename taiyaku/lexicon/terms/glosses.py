@@ -7,16 +7,23 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
+from taiyaku.lexicon.sound.knowledge import KANJI
 from taiyaku.lexicon.sound.romaji import fold, romanise
 from taiyaku.lexicon.sound.transliteration import Rules
 from taiyaku.lexicon.terms.english import EnglishTerms, root
-from taiyaku.lexicon.terms.japanese import KANJI, JapaneseTerms
+from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.text.english import FUNCTION_WORDS
 from taiyaku.numeric.ragged import group_max, table
 from taiyaku.spelling import english_key, is_japanese
 
 MAX_GLOSSES = 30
-WRONG, RELATED, LISTED = range(3)
+MOST_READINGS, READING_PROBABILITY = 8, 0.1  # of a piece, and what they share
+LONGEST_INNER_PIECE = 3  # characters; a long word also has the pieces that leave at least as many
+LONGEST_GLOSS = 4  # content words
+FREQUENCY_POWER = 0.2  # a gloss whose words are common in the English text counts a little more
+# What the dictionary says of a phrase for a term: nothing, that the term is read so, that it is a derivative of a
+# listed translation, or that it is one.
+WRONG, ROMANISED, DERIVED, LISTED = range(4)
 
 
 class Glosses:
@@ -24,9 +31,11 @@ class Glosses:
 
     def __init__(self, ja: JapaneseTerms, en: EnglishTerms, dictionary: Dictionary) -> None:
         words = [ja.keys[term] for term in np.flatnonzero(ja.traits["ja_tokens"] == 1).tolist()]
-        inner = {w[at : at + n] for w in words if KANJI.search(w) for n in (1, 2, 3) for at in range(len(w))}
+        sizes = range(1, LONGEST_INNER_PIECE + 1)
+        inner = {w[at : at + n] for w in words if KANJI.search(w) for n in sizes for at in range(len(w))}
         inner = {piece for piece in inner if KANJI.match(piece)}
-        inner |= {part for w in words if len(w) > 5 for at in range(3, len(w) - 2) for part in (w[:at], w[at:])}
+        cuts = ((w, at) for w in words for at in range(LONGEST_INNER_PIECE, len(w) - LONGEST_INNER_PIECE + 1))
+        inner |= {part for w, at in cuts for part in (w[:at], w[at:])}
         self.pieces = [*ja.keys, *sorted(inner - ja.numbers.keys())]
         self.listed: dict[int, list[Gloss]] = {
             piece: glosses for piece, key in enumerate(self.pieces) if (glosses := dictionary.translations("ja", key))
@@ -39,18 +48,32 @@ class Glosses:
         self.words = self._words(ja, en)
         self.readings: Rules = {}
         for piece, glosses in self.listed.items():
-            if len(self.pieces[piece]) <= 3 and KANJI.search(self.pieces[piece]):
-                readings = list(dict.fromkeys(gloss.reading for gloss in glosses if gloss.reading))[:8]
-                self.readings[self.pieces[piece]] = [(fold(romanise(kana)), 0.1 / len(readings)) for kana in readings]
+            if len(self.pieces[piece]) <= LONGEST_INNER_PIECE and KANJI.search(self.pieces[piece]):
+                readings = list(dict.fromkeys(gloss.reading for gloss in glosses if gloss.reading))[:MOST_READINGS]
+                self.readings[self.pieces[piece]] = [
+                    (fold(romanise(kana)), READING_PROBABILITY / len(readings)) for kana in readings
+                ]
 
         flat = [(term, gloss) for term, glosses in self.listed.items() if term < len(ja) for gloss in glosses]
         found = en.find([gloss.key for _, gloss in flat])
-        terms = np.array([term for term, _ in flat], np.int32)
-        # Terms by the English terms that the dictionary lists for them.
-        self.attested = table(terms[found >= 0], found[found >= 0], 1, (len(ja), len(en)))
+        attested: dict[tuple[int, int], float] = {}
+        in_glossary: dict[tuple[int, int], float] = {}
+        for (term, gloss), phrase in zip(flat, found.tolist(), strict=True):
+            if phrase >= 0:
+                kept = in_glossary if gloss.origin == "glossary" else attested
+                kept[term, phrase] = max(gloss.weight, kept.get((term, phrase), 0))
+        # Terms by the phrases that the dictionaries list for them, and that a glossary does, with the glosses' weights.
+        self.attested, self.in_glossary = (
+            table(
+                [term for term, _ in cells], [phrase for _, phrase in cells], list(cells.values()), (len(ja), len(en))
+            )
+            for cells in (attested, in_glossary)
+        )
+        self.only_a_name = self.known.copy()
+        self.only_a_name[[term for term, gloss in flat if gloss.origin != "name"]] = False
 
     def verdicts(self, term: int, phrases: list[str], names: bool) -> list[int]:
-        """Whether each English phrase is listed for the term, is a derivative of what is listed, or is neither.
+        """LISTED, DERIVED, ROMANISED or WRONG for each English phrase.
 
         Without `names`, a common word's use as a name does not count.
         """
@@ -67,7 +90,11 @@ class Glosses:
             if len(self.pieces[term]) > 2 and KANJI.match(self.pieces[term])
         }
         return [
-            RELATED * (_roots(key) in related or _forms(key)[0] in romaji) if listed.isdisjoint(_forms(key)) else LISTED
+            LISTED
+            if not listed.isdisjoint(_forms(key))
+            else DERIVED
+            if _roots(key) in related
+            else ROMANISED * (_forms(key)[0] in romaji)
             for key in map(english_key, phrases)
         ]
 
@@ -83,8 +110,10 @@ class Glosses:
                 found = [en.words.get(part, -1) for part in parts]
                 if gloss.origin == "name" and -1 in found:
                     found = [en.words.get(part, by_sound.get(fold(part), -1)) for part in parts]
-                if 0 < len(found) <= 4 and -1 not in found:
-                    weight = gloss.weight**0.5 * min(counts[word] for word in found) ** 0.2 / len(found) ** 0.5
+                if 0 < len(found) <= LONGEST_GLOSS and -1 not in found:
+                    weight = (
+                        gloss.weight**0.5 * min(counts[word] for word in found) ** FREQUENCY_POWER / len(found) ** 0.5
+                    )
                     for word in found:
                         best[word] = max(best[word], weight)
             pieces += [piece] * len(best)
@@ -102,8 +131,8 @@ class Glosses:
 
 @lru_cache(maxsize=1 << 17)
 def _forms(key: str) -> tuple[str, str]:
-    """Spaces, the romanisation and the order of a name's parts do not count."""
-    words = [fold(word) for word in key.split() if word not in ("no", "the")]
+    """Spaces, possessives, the romanisation and the order of a name's parts do not count."""
+    words = [fold(word) for word in key.split() if word not in ("no", "the", "s")]
     return "".join(words), "".join(sorted(words))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from taiyaku.lexicon.sound.knowledge import KANJI
 from taiyaku.lexicon.terms.occurrences import Occurrences, Texts, span_hashes, stretches
 from taiyaku.lexicon.text.corpus import Pos
 from taiyaku.lexicon.text.frames.clause import CASES
@@ -16,7 +17,11 @@ KINDS = ("noun", "name", "verb", "adjective", "collocation")
 NOUN, NAME, VERB, ADJECTIVE, COLLOCATION = range(len(KINDS))
 MAX_TOKENS = 7
 MAX_CHARACTERS = 30  # a term's characters are the bits of a mask
-KANJI = re.compile("[㐀-鿿々]")
+LEAST_PHRASE_USES = 3  # for a phrase with a particle, unless it is a heading
+LEAST_NESTED_USES = 3  # for what occurs only inside one longer compound
+BROKEN_WEIGHT = 0.1  # of a spelling with a space inside, towards a term's usual form
+MOST_KANA_PER_CHARACTER = 5
+_FORMAL_NOUNS = ("こと", "もの", "ため", "とき", "ところ", "うち")
 _KATAKANA = re.compile("[ァ-ヶー]")
 _HIRAGANA = re.compile("[ぁ-ん]+")
 _NOUNS = [Pos.NOUN, Pos.NAME, Pos.VERBAL_NOUN, Pos.ADJECTIVAL_NOUN]
@@ -24,20 +29,8 @@ _NOUNS = [Pos.NOUN, Pos.NAME, Pos.VERBAL_NOUN, Pos.ADJECTIVAL_NOUN]
 _ENDINGS = {kanji: kind for kind, endings in enumerate(("的", "性化度学", "者機器手師"), 1) for kanji in endings}
 # Endings that make a phrase of a noun, not a new term: plurals, "and so on", "about".
 _LOOSE_ENDINGS = (
-    "ら",
-    "たち",
-    "達",
-    "等",
-    "など",
-    "ごろ",
-    "頃",
-    "さん",
-    "ごと",
-    "以降",
-    "以来",
-    "以外",
-    "以上",
-    "ほか",
+    *("ら", "たち", "達", "等", "など", "ほか", "さん", "ごと"),
+    *("ごろ", "頃", "以降", "以来", "以外", "以上"),
 )
 
 
@@ -52,7 +45,7 @@ class JapaneseTerms:
         loose = texts.where(*_LOOSE_ENDINGS) & (pos != Pos.NAME)
         numeral = (pos == Pos.NUMBER) & self._tokens_like(is_japanese)
         self._nominal = (np.isin(pos, [*_NOUNS, Pos.PREFIX, Pos.SUFFIX]) | numeral) & ~loose
-        self._nominal &= ~(kana & (pos == Pos.NOUN) & texts.where("こと", "もの", "ため", "とき", "ところ", "うち"))
+        self._nominal &= ~(kana & (pos == Pos.NOUN) & texts.where(*_FORMAL_NOUNS))
         start, end, phrasal = self._spans(pos)
 
         # A verb is listed in its dictionary form, which is also how a collocation ends.
@@ -75,7 +68,7 @@ class JapaneseTerms:
 
         spaces = np.append(0, np.cumsum(corpus.spaced & (pos != Pos.LATIN) & ~texts.before(pos == Pos.LATIN)))
         self._broken = spaces[end] > spaces[start + 1]
-        usual = found.usual(form, np.where(self._broken, 0.1, 1.0))
+        usual = found.usual(form, np.where(self._broken, BROKEN_WEIGHT, 1.0))
         self.start, self.end = start[usual], end[usual]
         self.written = [written[i] for i in form[usual].tolist()]
         last = pos[self.end - 1]
@@ -98,15 +91,14 @@ class JapaneseTerms:
             ):
                 self.in_kanji[word], self.native[word] = japanese_key(standard), True
         self.traits = self._traits(pos, phrasal)
-        # A phrase with の, or one that opens with a suffix, is seldom a term unless it is a title or holds a name.
-        self.loose = (
-            (phrasal[usual] | (pos[self.start] == Pos.SUFFIX)) & (self.kind == NOUN) & (self.traits["ja_title"] == 0)
-        )
         self.mined = self._worth_mining()
         self.stated_readings = self._stated_readings(pos)
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    def is_verb(self, term: int) -> bool:
+        return self.kind[term] in (VERB, COLLOCATION)
 
     def reading(self, term: int) -> str:
         """What the text says in brackets, or else MeCab's reading; empty where a part has none."""
@@ -150,7 +142,10 @@ class JapaneseTerms:
         hashes = span_hashes(corpus.tokens, start, end, *text_hashes(corpus.lemma))
         _, phrase, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         titled = texts.is_title[texts.token_sentence[start]] & texts.opens[start] & ~texts.after(through)[end - 1]
-        kept = (counts[phrase] >= 3) | (np.bincount(phrase, titled)[phrase] > 0 if len(phrase) else False)
+        titled |= texts.fills_sentence(start, end)
+        kept = (counts[phrase] >= LEAST_PHRASE_USES) | (
+            np.bincount(phrase, titled)[phrase] > 0 if len(phrase) else False
+        )
 
         starts = np.concatenate([words, compounds[0][longer], start[kept]])
         order = np.argsort(starts, kind="stable")
@@ -166,12 +161,12 @@ class JapaneseTerms:
         counted = texts.before(pos == Pos.NUMBER)[first]
         starts, codes = code_points(self.keys)
         length, owner = np.diff(starts), owners(starts)
-        title = texts.is_title[found.sentence] & texts.opens[first] & ~texts.after(~texts.where("("))[last]
         return {
             "ja_frequency": found.frequency,
             "ja_length": length,
             "ja_tokens": self.end - self.start,
             "ja_kind": self.kind,
+            "ja_name": self.kind == NAME,
             "ja_kanji": np.bincount(owner, codes >= ord("㐀"), len(length)) / length.clip(1),
             "ja_native": self.native,
             "ja_katakana": ~self.native
@@ -181,9 +176,13 @@ class JapaneseTerms:
             "ja_nested": np.maximum(found.commonest(left)[1], found.commonest(right)[1]),
             "ja_as_verb": found.share(texts.after(pos == Pos.LIGHT_VERB)[last]),
             "ja_as_adjective": found.share(texts.after(texts.where("な", "的"))[last]),
+            "ja_as_argument": found.share(texts.after(texts.where("を", "が", "は"))[last]),
+            "ja_as_modifier": found.share(texts.after(texts.where("の"))[last] | (right >= 0)),
+            "ja_modified": found.share(texts.before(texts.where("の", "な"))[first] | (left >= 0)),
+            "ja_as_adverb": found.share(texts.after(texts.where("に", "、"))[last]),
             "ja_ending": np.array([_ENDINGS.get(key[-1:], 0) for key in self.keys]),
             "ja_phrasal": found.share(phrasal),
-            "ja_title": found.share(title),
+            "ja_heading": found.share(found.fills_sentence),
         }
 
     def _worth_mining(self) -> np.ndarray:
@@ -193,7 +192,11 @@ class JapaneseTerms:
             for key in self.keys
         ]
         traits = self.traits
-        free = (traits["ja_alone"] > 0) | (traits["ja_nested"] < 1) & (self.frequency > 1) | (self.frequency >= 3)
+        free = (
+            (traits["ja_alone"] > 0)
+            | (traits["ja_nested"] < 1) & (self.frequency > 1)
+            | (self.frequency >= LEAST_NESTED_USES)
+        )
         word = (traits["ja_tokens"] == 1) & (traits["ja_length"] > 1)
         return np.array(wordlike, bool) & (free | word)
 
@@ -201,7 +204,7 @@ class JapaneseTerms:
         """Kana in brackets spell out the longest term that ends before them."""
         texts, found = self.texts, self.found
         followed = np.flatnonzero(texts.after(texts.after(pos == Pos.READING))[found.end - 1])
-        whole = (self.traits["ja_phrasal"] == 0) | (self.traits["ja_title"] > 0)
+        whole = (self.traits["ja_phrasal"] == 0) | (self.traits["ja_heading"] > 0)
         followed = followed[whole[found.term[followed]]]
         size = found.end[followed] - found.start[followed]
         longest = followed[size == group_max(found.end[followed], size, len(pos) + 1)[found.end[followed]]]
@@ -209,5 +212,7 @@ class JapaneseTerms:
         return {
             term: kana
             for term, reading in zip(found.term[longest].tolist(), readings, strict=True)
-            if len(self.keys[term]) <= len(kana := texts.corpus.surface[reading].strip()) <= 5 * len(self.keys[term])
+            if len(self.keys[term])
+            <= len(kana := texts.corpus.surface[reading].strip())
+            <= MOST_KANA_PER_CHARACTER * len(self.keys[term])
         }

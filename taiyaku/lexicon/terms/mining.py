@@ -1,6 +1,5 @@
-"""From the evidence to each term's best few translations, with their confidence."""
+"""The model from end to end: gather evidence, learn from hidden words, rank each term's candidates, calibrate."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -8,174 +7,110 @@ from scipy import sparse
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
-from taiyaku.lexicon.terms import ranking
-from taiyaku.lexicon.terms.encoded import Encode, Encoded
-from taiyaku.lexicon.terms.evidence import KINDS, Collection, Pairs, View
-from taiyaku.lexicon.terms.glosses import LISTED, RELATED
-from taiyaku.lexicon.terms.japanese import COLLOCATION, NAME, VERB
-from taiyaku.lexicon.terms.ranking import Booster, Estimate, Network
-from taiyaku.numeric.vectors import cells, ranks
+from taiyaku.lexicon.terms.calibration import Curve, Estimate, estimate
+from taiyaku.lexicon.terms.collection import Collection
+from taiyaku.lexicon.terms.evidence import Encode, Features, Pairs, Panel
+from taiyaku.lexicon.terms.lessons import Lessons, choose_hidden, make_lessons
+from taiyaku.lexicon.terms.ranking import Booster, Network, best_other, cross_fit
+from taiyaku.numeric.vectors import ranks
 from taiyaku.parallel import spread
 from taiyaku.progress import track
 
-FOLDS = 3
-MAX_HIDDEN = 7500
+LEAST_WORDS = 100  # hidden words with an answer among their candidates, to learn from
 TERMS_PER_TASK = 5000
 PAIRS_PER_TASK = 10_000
 FINALISTS = 5
-LISTED_ODDS = 20  # how much likelier a pair is for being in the dictionary
+# The least score of a finalist other than the best, in log odds: for a term of up to RARE uses, and for the others.
+RARE, LEAST_IF_RARE, LEAST_IF_FREQUENT = 2, -2.5, -4.5
+NO_CANDIDATE, NO_RIVAL = 0.05, 1e-4  # the odds that no finalist is right, and those of a rival where there is none
 # Where no candidate is listed, the dictionary's wording is often what is missing, so such words count less.
 UNANSWERED_SHARE = 0.3
+RIVALS_POWER = 0.25  # how much the rule of thumb loses for having rivals
+_RISING = ("first_",)
 
 
 class Mined(NamedTuple):
-    pairs: Pairs
+    pairs: Pairs  # each term's finalists
     confidence: np.ndarray
+    strengths: Features  # by kind of evidence
     matches: sparse.csr_array  # Japanese sentences by English sentences
     estimate: Estimate | None
 
 
-class _Job(NamedTuple):
-    view: View
-    models: list[Network]
-    without: tuple[str, ...]
-
-
 @threadpool_limits.wrap(limits=1, user_api="blas")  # the same sums on every machine
 def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encode: Encode | None = None) -> Mined:
-    ja = collection.ja
-    hidden = _choose_hidden(collection, seed)
-    if encode:
-        wanted = ja.mined & ~collection.glosses.known & (ja.traits["ja_alone"] > 0)
-        wanted[hidden] = True
-        collection.encoded = Encoded(ja, collection.en, wanted, encode)
-    models: list[Network] = []
-    lessons, lesson_scores = None, np.zeros(0)
-    if len(hidden) >= ranking.LEAST_WORDS:
-        folds = [np.sort(hidden[fold::FOLDS]) for fold in range(FOLDS)]
-        lessons = Pairs.join(
-            list(track(spread(_hidden_pairs, (collection, without), folds, threads=True), "hiding", FOLDS))
-        )
-        verdict = _whole_names(collection, lessons, verdicts(collection, lessons, strict=True))
-        if len(np.unique(lessons.ja[verdict == LISTED])) >= ranking.LEAST_WORDS:
-            used = ranking.answerable(lessons, verdict)
-            models, lesson_scores = ranking.cross_fit(
-                ranking.network_inputs(lessons), verdict == LISTED, used, Network, seed
-            )
+    hidden = choose_hidden(collection, seed)
+    panel = Panel.convene(collection, without, hidden, encode)
+    lessons = make_lessons(panel, hidden) if len(hidden) >= LEAST_WORDS else None
+    networks: list[Network] = []
+    if lessons and len(np.unique(lessons.pairs.ja[lessons.is_answer])) >= LEAST_WORDS:
+        networks, held_out = cross_fit(Network, *lessons[:2], lessons.answerable(), panel.rising, seed)
 
-    terms = np.flatnonzero(ja.mined)
-    view = View(collection, hidden[:0], terms)
-    job = _Job(view, models, without)
+    terms = np.flatnonzero(collection.ja.mined)
+    panel, view = panel.prepared(hidden[:0], terms)
     batches = np.array_split(terms, len(terms) // TERMS_PER_TASK + 1)
-    found = list(track(spread(_finalists, job, batches, threads=True), "ranking terms", len(batches)))
-    pairs, scores = Pairs.join([pairs for pairs, _ in found]), np.concatenate([scores for _, scores in found])
+    found = list(track(spread(_finalists, (panel, networks), batches, threads=True), "ranking terms", len(batches)))
+    pairs, first_scores = Pairs.join([pairs for pairs, _ in found]), np.concatenate([scores for _, scores in found])
     del found
-    if not models or lessons is None:
-        share = ranking.standing(pairs, scores, len(collection.en))["first_share"]
-        return Mined(pairs, expit(scores) * share**0.25, view.matches, None)
+    pairs = pairs.adding(_standing(panel, pairs.ja, pairs.en, first_scores))
 
-    kept = ranks(lessons.ja, lesson_scores) < FINALISTS
-    lessons, lesson_scores, verdict = lessons.take(kept), lesson_scores[kept], verdict[kept]
-    # Hidden words compete with all the others, but not with their own unhidden rows.
-    others = ~np.isin(pairs.ja, hidden)
-    field = Pairs(np.append(lessons.ja, pairs.ja[others]), np.append(lessons.en, pairs.en[others]), np.zeros(0), ())
-    among = ranking.standing(field, np.append(lesson_scores, scores[others]), len(collection.en))
-    lessons = _competing(lessons, among, without)
-    pairs = _competing(pairs, ranking.standing(pairs, scores, len(collection.en)), without)
+    strengths = panel.strengths(pairs)
+    if not lessons or not networks:
+        scores = first_scores + RIVALS_POWER * np.log(pairs.column("first_share")) + panel.prior(pairs)
+        return Mined(pairs, expit(scores), strengths, view.matches, None)
 
-    answerable = ranking.answerable(lessons, verdict)
-    judged = answerable | ~_dictionary_at_fault(collection, lessons)
-    used = answerable | judged & (np.random.default_rng(seed).random(len(ja)) < UNANSWERED_SHARE)[lessons.ja]
-    boosters, held_out = ranking.cross_fit(lessons, verdict == LISTED, used, Booster, seed)
-    curve, estimate = ranking.calibrate(lessons.take(judged), held_out[judged], verdict[judged], used[judged])
-    blocks = map(pairs.take, np.array_split(np.arange(len(pairs.ja)), len(pairs.ja) // PAIRS_PER_TASK + 1))
-    scores = np.concatenate(list(spread(ranking.mean_score, boosters, blocks, threads=True)))
-    return Mined(pairs, ranking.confidence(pairs, scores, curve), view.matches, estimate)
+    lessons = _hidden_finalists(panel, lessons, held_out, pairs)
+    scores, curve, estimated = _rescore(panel, lessons, pairs, seed)
+    confidence = curve.confidence(pairs.ja, scores + panel.prior(pairs), _as_inputs(strengths, pairs))
+    return Mined(pairs, confidence, strengths, view.matches, estimated)
 
 
-def english_text(collection: Collection, term: int, phrase: int) -> str:
-    return collection.en.text(phrase, as_verb=collection.ja.kind[term] in (VERB, COLLOCATION))
-
-
-def _choose_hidden(collection: Collection, seed: int) -> np.ndarray:
-    """Known words that are most like new terms: compounds first, and neither single characters nor the commonest."""
-    ja = collection.ja
-    fit = ja.mined & collection.glosses.known & (ja.traits["ja_length"] > 1) & (ja.traits["ja_alone"] > 0)
-    terms = np.flatnonzero(fit & (ja.frequency <= max(30, len(ja.token_term) // 1500)))
-    weight = (
-        np.where((ja.traits["ja_tokens"] > 1) | (ja.traits["ja_katakana"] > 0) | ja.native, 4, 1)
-        * np.minimum(ja.frequency, 4)
-        * np.where(ja.kind == VERB, 0.3, 1)
-    )
-    return terms[np.argsort(np.random.default_rng(seed).exponential(size=len(terms)) / weight[terms])[:MAX_HIDDEN]]
-
-
-def _dictionary_at_fault(collection: Collection, pairs: Pairs) -> np.ndarray:
-    """Rows of words that only the names dictionary has. It lists some bearers of a spelling, seldom all."""
-    listed = collection.glosses.listed
-    names = [term for term in np.unique(pairs.ja).tolist() if all(g.origin == "name" for g in listed[term])]
-    return np.isin(pairs.ja, names)
-
-
-def _evidence(view: View, terms: np.ndarray, without: tuple[str, ...], listed: bool) -> Pairs:
-    pairs = view.pairs(terms, listed)
-    pairs.features[:, [name.startswith(_switched_off(without)) for name in pairs.names]] = 0
-    return pairs.adding({"untrained": ranking.untrained_score(pairs)})
-
-
-def _switched_off(without: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(start for kind in without for start in KINDS.get(kind, ()))
-
-
-def _hidden_pairs(shared: tuple[Collection, tuple[str, ...]], hidden: np.ndarray) -> Pairs:
-    collection, without = shared
-    return _evidence(View(collection, hidden, hidden), hidden, without, listed=False)
-
-
-def _finalists(job: _Job, terms: np.ndarray) -> tuple[Pairs, np.ndarray]:
-    pairs = _evidence(job.view, terms, job.without, listed=True)
-    scores = (
-        ranking.mean_score(job.models, ranking.network_inputs(pairs))
-        if job.models
-        else pairs.column("untrained").astype(float)
-    )
-    promise = scores + np.log(LISTED_ODDS) * (cells(job.view.collection.glosses.attested, pairs.ja, pairs.en) > 0)
+def _finalists(shared: tuple[Panel, list[Network]], terms: np.ndarray) -> tuple[Pairs, np.ndarray]:
+    panel, networks = shared
+    pairs = panel.pairs(terms)
+    scores = Network.mean_score(networks, pairs) if networks else pairs.column("rule_of_thumb").astype(float)
+    promise = scores + panel.prior(pairs)
     place = ranks(pairs.ja, promise)
-    frequent = job.view.collection.ja.frequency[pairs.ja] > 2
-    kept = (place == 0) | (place < FINALISTS) & (promise > np.where(frequent, -4.5, -2.5))
+    least = np.where(panel.collection.ja.frequency[pairs.ja] <= RARE, LEAST_IF_RARE, LEAST_IF_FREQUENT)
+    kept = (place == 0) | (place < FINALISTS) & (promise > least)
     return pairs.take(kept), scores[kept]
 
 
-def _whole_names(collection: Collection, pairs: Pairs, verdict: np.ndarray) -> np.ndarray:
-    """Prefer a name as the text writes it (Imperial Prince X, X-ji Temple) to the shorter form that is listed."""
-    frequency, text = collection.en.frequency[pairs.en], collection.en.text
-    cut = np.maximum(pairs.column("en_cut_left"), pairs.column("en_cut_right"))
-    explained = (pairs.column("parts_en") > 0.99) & (pairs.column("en_capital_first") > 0.5)
-    starts = np.flatnonzero(np.diff(pairs.ja, prepend=-1, append=-1))
-    for row in np.flatnonzero((verdict == LISTED) & (cut >= 0.5)).tolist():
-        group = np.searchsorted(starts, row, side="right")
-        for other in range(starts[group - 1], starts[group]):
-            usual = explained[other] and cut[other] < 0.5 and 2 * frequency[other] >= frequency[row]
-            if usual and text(pairs.en[row]) in text(pairs.en[other]):
-                verdict[row], verdict[other] = RELATED, LISTED
-    return verdict
+def _standing(panel: Panel, ja: np.ndarray, en: np.ndarray, scores: np.ndarray) -> Features:
+    """How each finalist's first score compares with the others'."""
+    odds, term = np.exp(scores), np.unique(ja, return_inverse=True)[1]
+    share = odds / (np.bincount(term, odds)[term] + NO_CANDIDATE)
+    margin = scores - np.log(best_other(term, odds, len(term)) + NO_RIVAL)
+    own = {"first_score": scores, "first_share": share, "first_margin": margin}
+    return own | panel.compare(ja, en, expit(scores) * share)
 
 
-def verdicts(collection: Collection, pairs: Pairs, strict: bool = False) -> np.ndarray:
-    texts: dict[tuple[int, bool], str] = {}
-    verdicts = []
-    for term, rows in groupby(zip(pairs.ja.tolist(), pairs.en.tolist(), strict=True), lambda row: row[0]):
-        verb = collection.ja.kind[term] in (VERB, COLLOCATION)
-        phrases = [
-            texts.get((en, verb)) or texts.setdefault((en, verb), collection.en.text(en, verb)) for _, en in rows
-        ]
-        verdicts += collection.glosses.verdicts(term, phrases, names=not strict or collection.ja.kind[term] == NAME)
-    return np.array(verdicts, np.int8)
-
-
-def _competing(pairs: Pairs, standing: dict[str, np.ndarray], without: tuple[str, ...]) -> Pairs:
-    """`standing` may go on past the pairs."""
-    off = _switched_off(without)
-    return pairs.adding(
-        {name: values[: len(pairs.ja)] * (not name.startswith(off)) for name, values in standing.items()}
+def _hidden_finalists(panel: Panel, lessons: Lessons, scores: np.ndarray, finalists: Pairs) -> Lessons:
+    """Hidden words compete with all the other terms, but not with their own unhidden rows."""
+    kept = ranks(lessons.pairs.ja, scores) < FINALISTS
+    lessons, others = lessons.take(kept), ~np.isin(finalists.ja, lessons.pairs.ja)
+    field = _standing(
+        panel,
+        np.append(lessons.pairs.ja, finalists.ja[others]),
+        np.append(lessons.pairs.en, finalists.en[others]),
+        np.append(scores[kept], finalists.column("first_score")[others]),
     )
+    return lessons._replace(pairs=lessons.pairs.adding({name: values[: kept.sum()] for name, values in field.items()}))
+
+
+def _rescore(panel: Panel, lessons: Lessons, pairs: Pairs, seed: int) -> tuple[np.ndarray, Curve, Estimate]:
+    """The second model's scores of `pairs`, and the curve and estimate that its held-out scores give."""
+    collection, words, answerable = panel.collection, lessons.pairs.ja, lessons.answerable()
+    judged = lessons.is_judged
+    drawn = (np.random.default_rng(seed).random(len(collection.ja)) < UNANSWERED_SHARE)[words]
+    boosters, held_out = cross_fit(Booster, *lessons[:2], answerable | judged & drawn, panel.rising + _RISING, seed)
+    blocks = map(pairs.take, np.array_split(np.arange(len(pairs.ja)), len(pairs.ja) // PAIRS_PER_TASK + 1))
+    scores = np.concatenate(list(spread(Booster.mean_score, boosters, blocks, threads=True)))
+    best = judged & (ranks(words, held_out) == 0)
+    inputs = _as_inputs(panel.strengths(lessons.pairs), lessons.pairs)
+    outcomes = [each[best] for each in (held_out, inputs, lessons.is_right, np.where(answerable, 1, UNANSWERED_SHARE))]
+    return scores, Curve.fit(*outcomes), estimate(*outcomes)
+
+
+def _as_inputs(strengths: Features, pairs: Pairs) -> np.ndarray:
+    return np.array(list(strengths.values())).reshape(-1, len(pairs.ja)).T

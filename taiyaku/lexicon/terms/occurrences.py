@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.lexicon.text.corpus import Corpus
+from taiyaku.lexicon.text.corpus import Corpus, Pos
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, table, text_hashes
 
 
@@ -50,6 +50,24 @@ class Texts:
         first = np.unique(self.sentence_form, return_index=True)[1]
         return first[self.sentence_form] == np.arange(len(self.sentence_form))
 
+    @cached_property
+    def words_before(self) -> np.ndarray:
+        """How many words come before each token, not counting numbers, punctuation and what stands in brackets."""
+        pos = self.corpus.pos[self.corpus.tokens]
+        places = np.arange(len(pos))
+        opened, closed = (
+            np.maximum.accumulate(np.where(marks, places, -1))
+            for marks in (self.where("("), self.where(")") | self.opens)
+        )
+        return offsets((opened <= closed) & ~np.isin(pos, [Pos.NUMBER, Pos.PUNCTUATION, Pos.READING]))
+
+    def fills_sentence(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """Whether each span has all the words of its sentence, as a heading or the label of a button has."""
+        words = self.words_before[end] - self.words_before[start]
+        return (words > 0) & (
+            words == np.diff(self.words_before[self.corpus.sentence_starts])[self.token_sentence[start]]
+        )
+
     def before(self, values: np.ndarray, default: object = False) -> np.ndarray:
         """For each token, the value of the token before it in its sentence."""
         return np.where(self.opens, np.array(default, values.dtype), np.roll(values, 1))
@@ -72,6 +90,10 @@ class Occurrences:
         self.frequency = np.bincount(term, minlength=terms)
         self.term_starts = offsets(self.frequency)
         self.by_term = np.argsort(term, kind="stable").astype(np.int32)
+
+    @cached_property
+    def fills_sentence(self) -> np.ndarray:
+        return self.texts.fills_sentence(self.start, self.end)
 
     def share(self, flags: np.ndarray) -> np.ndarray:
         """The share of each term's occurrences that are flagged."""

@@ -22,7 +22,7 @@ from taiyaku.directories.alignment.space import Effort, Space, Wording, fit_spac
 from taiyaku.directories.alignment.titles import Titles, choose_titles
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.terms.knowledge import load_knowledge
+from taiyaku.lexicon.sound.knowledge import load_knowledge
 from taiyaku.lexicon.text.encoder import encode
 from taiyaku.lexicon.text.word_vectors import gloss_vectors, word_vectors
 from taiyaku.lexicon.titles.matcher import TitleMatcher

@@ -6,15 +6,15 @@ from functools import cache
 import numpy as np
 
 from taiyaku.db.decisions import Decision
-from taiyaku.lexicon.terms import findings
-from taiyaku.lexicon.terms.evidence import Collection
+from taiyaku.lexicon.terms import findings, termhood
+from taiyaku.lexicon.terms.calibration import CONFIDENT
+from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.japanese import KINDS
-from taiyaku.lexicon.terms.mining import Mined, english_text
-from taiyaku.lexicon.terms.ranking import CONFIDENT
+from taiyaku.lexicon.terms.mining import Mined
 from taiyaku.numeric.vectors import ranks
 from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.stages.memory_rows import Quoter
-from taiyaku.spelling import english_key, japanese_key
+from taiyaku.spelling import english_key
 
 LEAST_SIGNAL = 0.05
 LEAST_FOR_MORE_EXAMPLES = 0.5
@@ -25,24 +25,30 @@ class LexiconRows:
         self._collection, self._matches = collection, mined.matches
         self._ja, self._en = Quoter(sides[0], collection.ja.texts), Quoter(sides[1], collection.en.texts)
         self._category_ids = sides[0].tree.ids
-        pairs, confidence, is_new = findings.conclude(collection, mined)
-        terms = pairs.ja.tolist()
-        texts = [english_text(collection, *pair) for pair in zip(terms, pairs.en.tolist(), strict=True)]
+        shown = findings.worth_showing(mined.pairs.ja, mined.confidence)
+        terms, phrases = mined.pairs.ja[shown].tolist(), mined.pairs.en[shown].tolist()
+        texts = [collection.en.text(en, collection.ja.is_verb(ja)) for ja, en in zip(terms, phrases, strict=True)]
         keys = list(map(cache(english_key), texts))
-        rejected = {(japanese_key(d.ja), english_key(d.en)) for d in decided if d.verdict == "rejected"}
+        self._accepted = {decision.subject() for decision in decided if decision.verdict == "accepted"}
+        rejected = {decision.subject() for decision in decided if decision.verdict == "rejected"}
+        rejected |= collection.dictionary.forbidden
         # Two inflections of a verb are one pair.
         first: dict[tuple[str, str], int] = {}
         for row, (term, key) in enumerate(zip(terms, keys, strict=True)):
             first.setdefault((collection.ja.keys[term], key), row)
         kept = np.array([row for pair, row in first.items() if pair not in rejected], np.int64)
-        self._pairs, self._confidence, self._is_new = pairs.take(kept), confidence[kept].round(4), is_new[kept]
+        self._pairs, self._confidence = mined.pairs.take(shown[kept]), mined.confidence[shown[kept]].round(4)
+        self._signals = {kind: strength[shown[kept]] for kind, strength in mined.strengths.items()}
+        self._is_new = findings.is_new(collection, self._pairs)
         self._english = [(texts[row], keys[row]) for row in kept.tolist()]
         self._rank = ranks(self._pairs.ja, self._confidence) + 1
         self._terms, self._term_row = np.unique(self._pairs.ja, return_inverse=True)
+        best = self._pairs.take(self._rank == 1)
+        self._is_term, self._keyness = termhood.is_term(collection, best), termhood.keyness(collection, best)
         self._categories = findings.categories(collection, self._pairs).tocoo()
 
     def counts(self) -> dict[str, int]:
-        confident = (self._confidence >= CONFIDENT) & (self._rank == 1)
+        confident = (self._confidence >= CONFIDENT) & (self._rank == 1) & self._is_term[self._term_row]
         return {
             "terms": len(self._terms),
             "confident pairs": int(confident.sum()),
@@ -57,12 +63,17 @@ class LexiconRows:
             "terms": list(self._term_rows()),
             "term_pairs": list(self._pair_rows()),
             "pair_categories": list(zip(*(column.tolist() for column in columns), strict=True)),
+            "listed_decisions": [(ja, en) for ja, en in sorted(self._accepted) if self._is_listed(ja, en)],
             "examples": list(self._example_rows()),
         }
+
+    def _is_listed(self, ja_key: str, en_key: str) -> bool:
+        return any(gloss.key == en_key for gloss in self._collection.dictionary.translations("ja", ja_key))
 
     def _term_rows(self) -> Iterator[tuple]:
         ja = self._collection.ja
         typicality = findings.typicality(self._collection).round(3).tolist()
+        standing = zip(self._keyness.astype(float).round(3).tolist(), self._is_term.tolist(), strict=True)
         for number, term in enumerate(self._terms.tolist(), 1):
             listed = self._collection.glosses.listed.get(term, [])
             readings = [gloss.reading for gloss in listed if gloss.reading]
@@ -70,16 +81,18 @@ class LexiconRows:
             if readings and reading not in readings and term not in ja.stated_readings:
                 reading = readings[0] if listed[0].origin != "name" or not reading else reading
             kind, frequency = KINDS[ja.kind[term]], int(ja.frequency[term])
-            yield number, ja.written[term], ja.keys[term], reading, kind, frequency, typicality[term]
+            yield number, ja.written[term], ja.keys[term], reading, kind, frequency, typicality[term], *next(standing)
 
     def _pair_rows(self) -> Iterator[tuple]:
         places = self._categories
         main = np.zeros(len(self._rank), np.int64)
         best = ranks(places.row, places.data) == 0
         main[places.row[best]] = self._category_ids[places.col[best]]
-        signals = findings.signals(self._pairs)
+        signals = self._signals
         labels = [[f'"{kind}":{step / 100}' for step in range(101)] for kind in signals]
-        strengths = np.rint(np.column_stack(list(signals.values())) * 100).astype(int).tolist()
+        strengths = (
+            np.rint(np.array(list(signals.values())).reshape(len(signals), len(main)).T * 100).astype(int).tolist()
+        )
         columns = (self._term_row + 1, self._confidence, self._rank, self._is_new, main)
         for row, (term, confidence, rank, is_new, category) in enumerate(
             zip(*(c.tolist() for c in columns), strict=True)

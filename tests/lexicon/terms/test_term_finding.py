@@ -3,14 +3,14 @@ import pytest
 
 from taiyaku.lexicon.sound.search import Sounds
 from taiyaku.lexicon.sound.transliteration import learn
-from taiyaku.lexicon.terms.brackets import bracket_glosses
 from taiyaku.lexicon.terms.english import EnglishTerms
-from taiyaku.lexicon.terms.findings import termhood
 from taiyaku.lexicon.terms.japanese import KINDS, JapaneseTerms
+from taiyaku.lexicon.terms.kinds.brackets import asides, bracket_glosses, expansions
 from taiyaku.lexicon.terms.occurrences import Texts, stretches
+from taiyaku.lexicon.terms.termhood import is_fragment, is_free_combination, is_stock_phrase
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.numeric.ragged import code_points
-from taiyaku.spelling import japanese_key
+from taiyaku.spelling import english_key, japanese_key
 
 
 def texts(lang, *bodies):
@@ -56,12 +56,38 @@ def test_a_reading_in_brackets_wins():
     assert (terms.reading(term), KINDS[terms.kind[term]]) == ("ふじわらのよしこ", "name")
 
 
-def test_fragments_and_stock_phrases_are_doubted():
+def test_fragments_and_stock_phrases_are_no_terms():
     terms = japanese("緊急地震速報が鳴る。緊急地震速報を聞く。緊急地震速報の話。", *["無断転載を禁じます。"] * 5)
-    doubt = termhood(terms)
-    assert doubt[terms.numbers["緊急地震速報"]] == 1
-    assert doubt[terms.numbers["緊急地震"]] < 0.9
-    assert doubt[terms.numbers["無断転載"]] < 0.9
+    whole, fragment, stock = (terms.numbers[word] for word in ("緊急地震速報", "緊急地震", "無断転載"))
+    assert is_fragment(terms)[[whole, fragment]].tolist() == [False, True]
+    assert is_stock_phrase(terms)[[whole, stock]].tolist() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "is_free"),
+    [
+        ("各レイヤー", True),
+        ("画像全体", True),
+        ("選択範囲内", True),
+        ("画像の色", True),
+        ("選択範囲", False),
+        ("応仁の乱", False),
+    ],
+)
+def test_free_combinations(phrase, is_free):
+    terms = japanese(f"{phrase}を見る。{phrase}がある。{phrase}は大事だ。")
+    assert is_free_combination(terms)[terms.numbers[japanese_key(phrase)]] == is_free
+
+
+def test_a_heading_may_have_numbers_and_brackets():
+    terms = japanese("3.1. 火山監視 (その2)", "地震計を置く。")
+    assert terms.traits["ja_heading"][[terms.numbers["火山監視"], terms.numbers["地震計"]]].tolist() == [1, 0]
+
+
+def test_nested_phrases():
+    terms = english("The color picker tool. A color tool.")
+    phrases = terms.find(["picker", "color picker", "color tool", "tool"])
+    assert sorted(zip(*terms.nested(np.array([0, 4]), phrases), strict=True)) == [(0, 1), (3, 2)]
 
 
 def test_english_variants_are_one_term_in_its_usual_form():
@@ -79,6 +105,12 @@ def test_glosses_in_brackets_count_from_both_sides():
     expression, temple = en.find(["regular expression", "todai ji"])
     assert glosses[ja.numbers["正規表現"], expression] == glosses[ja.numbers["東大寺"], temple] == 1
     assert glosses[ja.numbers["正規表現"], temple] == 0
+
+
+def test_an_acronym_stands_for_the_phrase_that_spells_it():
+    en = english("Install a content management system (CMS) first.")
+    acronym, whole = en.find([english_key("CMS"), "content management system"])
+    assert expansions(en, asides(en))[[acronym]].indices.tolist() == [whole]
 
 
 @pytest.mark.parametrize("seed", range(5))

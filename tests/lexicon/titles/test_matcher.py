@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from taiyaku.lexicon.terms.knowledge import load_knowledge
+from taiyaku.lexicon.sound.knowledge import load_knowledge
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.lexicon.text.word_vectors import word_vectors
 from taiyaku.lexicon.titles.coverage import cover

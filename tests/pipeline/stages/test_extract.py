@@ -8,13 +8,13 @@ from taiyaku.db import decisions
 from taiyaku.db.connection import connect
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
-from taiyaku.lexicon.terms import ranking
-from taiyaku.lexicon.terms.evidence import KINDS, Pairs, View
-from taiyaku.lexicon.terms.glosses import LISTED, WRONG
+from taiyaku.lexicon.terms import calibration
+from taiyaku.lexicon.terms.evidence import Panel
+from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.lexicon.text import encoder
 from taiyaku.pipeline.collection import load_side
-from taiyaku.pipeline.settings import TERM_EVIDENCE, Settings
+from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages import extract
 
 BEST = "SELECT ja, en FROM terms JOIN term_pairs ON term_id = terms.id WHERE rank = 1"
@@ -35,6 +35,11 @@ def run_table(taiyaku, folder, rows):
     source = folder / "rows.tsv"
     source.write_text("\n".join("\t".join(row) for row in rows), encoding="utf-8")
     return taiyaku("run", source, "--db", folder / "own.db").stderr, dict(query(folder / "own.db", BEST))
+
+
+def evidence(collection, terms, hidden=(), without=()):
+    hidden = np.array(hidden, int)
+    return Panel.convene(collection, without, hidden, None).prepared(hidden, terms)[0].pairs(terms)
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +85,13 @@ def test_a_rejected_pair_never_comes_back_and_the_rest_repeat(own_db):
 
 def test_a_hidden_word_looks_like_one_that_the_dictionary_lacks(sample_db, collection, monkeypatch):
     term = np.array([collection.ja.numbers["噴火"]])
-    hidden = View(collection, term, term).pairs(term)
-    shown = View(collection, term[:0], term).pairs(term)
+    hidden = evidence(collection, term, term)
+    shown = evidence(collection, term)
     translations = Dictionary.translations
     monkeypatch.setattr(
         Dictionary, "translations", lambda self, lang, key: [] if "噴火" in key else translations(self, lang, key)
     )
-    lacking = View(gather(sample_db), term, term).pairs(term)
+    lacking = evidence(gather(sample_db), term, term)
     assert np.array_equal(hidden.en, lacking.en)
     assert np.allclose(hidden.features, lacking.features, atol=0.02)
     assert shown.column("aligned_count").max() > hidden.column("aligned_count").max()
@@ -94,13 +99,46 @@ def test_a_hidden_word_looks_like_one_that_the_dictionary_lacks(sample_db, colle
 
 def test_confidence_is_calibrated():
     rng = np.random.default_rng(0)
-    truth = rng.normal(0, 3, 20_000)
-    verdict = np.where(rng.random(len(truth)) < 1 / (1 + np.exp(-truth)), LISTED, WRONG)
-    names = ("parts_ja", "parts_en", "ja_length", "reading_ja", "stated_ja", "aligned_forward")
-    pairs = Pairs(np.arange(len(truth)), np.arange(len(truth)), np.zeros((len(truth), len(names))), names)
-    curve, estimate = ranking.calibrate(pairs, 2 * truth + 3, verdict, np.ones(len(truth), bool))
-    assert ranking.confidence(pairs, 2 * truth + 3, curve) == pytest.approx(1 / (1 + np.exp(-truth)), abs=0.02)
-    assert estimate.precision == pytest.approx((verdict == LISTED)[truth > np.log(9)].mean(), abs=0.01)
+    truth, strengths = rng.normal(0, 3, 20_000), rng.random((20_000, 2))
+    right = rng.random(len(truth)) < 1 / (1 + np.exp(-truth))
+    outcomes = 2 * truth + 3 - strengths[:, 0], strengths, right, np.ones(len(truth))
+    confidence = calibration.Curve.fit(*outcomes).confidence(np.arange(len(truth)), *outcomes[:2])
+    assert confidence == pytest.approx(1 / (1 + np.exp(-truth)), abs=0.05)
+    assert calibration.estimate(*outcomes).precision == pytest.approx(right[truth > np.log(9)].mean(), abs=0.01)
+
+
+def test_the_stored_confidence_is_the_calibrated_one(sample_db, collection):
+    mined = mine(collection, 0)
+    best = {}
+    for term, confidence in zip(mined.pairs.ja.tolist(), mined.confidence.tolist(), strict=True):
+        best[collection.ja.written[term]] = max(confidence, best.get(collection.ja.written[term], 0))
+    stored = "SELECT ja, confidence FROM terms JOIN term_pairs ON term_id = terms.id WHERE rank = 1"
+    assert dict(query(sample_db, stored)) == pytest.approx(best, abs=1e-4)
+
+
+def test_the_documents_beat_the_dictionary_and_a_glossary_beats_both(taiyaku, tmp_path):
+    things = [("画像", "image"), ("文書", "document"), ("設定", "settings"), ("写真", "photo"), ("地図", "map")]
+    rows = [("lang", "category", "url", "title", "text")]
+    for number, (ja, en) in enumerate(things):
+        japanese = f"{ja}を保存します。{ja}の画素は{number}個あります。保存のボタンは窓{number}にあります。"
+        english = f"Save the {en}. The {en} has {number} pixels. The save button is in window {number}."
+        rows += [("ja", "手引", f"ja/{en}", ja, japanese), ("en", "Guide", f"en/{en}", en, english)]
+    rows.append(("en", "Guide", "en/museum", "Museum", "Preservation of a picture element is costly."))
+    best = run_table(taiyaku, tmp_path, rows)[1]
+    assert (best["保存"].lower(), best["画素"]) == ("save", "pixels")
+    (tmp_path / "house.csv").write_text("ja,en,status\n画素,picture element,\n保存,save,forbidden\n", encoding="utf-8")
+    taiyaku("run", "--glossary", tmp_path / "house.csv", "--db", tmp_path / "own.db")
+    best = dict(query(tmp_path / "own.db", BEST))
+    assert best["画素"] == "picture element"
+    assert best.get("保存", "").lower() != "save"
+
+
+def test_an_accepted_pair_that_the_dictionary_has_is_not_new(own_db):
+    pairs = [("麒麟", "giraffe"), ("麒麟", "long neck"), ("地震", "earthquake")]
+    with connect(own_db) as db:
+        decisions.record(db, [decisions.Decision("term", *pair, "accepted") for pair in pairs])
+        extract.compute(db, Settings()).save(db)
+    assert query(own_db, "SELECT en FROM lexicon WHERE status = 'accepted' AND is_new") == [("long neck",)]
 
 
 def test_category_names_alone_are_ranked_without_an_estimate(taiyaku, tmp_path):
@@ -109,6 +147,11 @@ def test_category_names_alone_are_ranked_without_an_estimate(taiyaku, tmp_path):
     messages, best = run_table(taiyaku, tmp_path, rows)
     assert best["ギター弦"] == "Guitar Strings"
     assert "no estimate" in messages
+
+
+@pytest.mark.parametrize(("ja", "en"), [("ねこだ", "Cat"), ("猫", "A b"), ("カメラ", "Go")])
+def test_the_smallest_collections(taiyaku, tmp_path, ja, en):
+    assert set(run_table(taiyaku, tmp_path, [("lang", "category"), ("ja", ja), ("en", en)])[1]) <= {ja, "ねこ"}
 
 
 def test_an_encoder_is_one_more_signal(sample_db):
@@ -139,9 +182,26 @@ def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch):
         encoder.encode("model", ["a"], tmp_path)
 
 
-def test_each_kind_of_evidence_can_be_switched_off(collection):
-    assert tuple(KINDS) == TERM_EVIDENCE
-    pairs = mine(collection, 0, without=("sound", "competition")).pairs
-    assert not pairs.column("loan_en").any()
-    assert not pairs.column("rival_best").any()
-    assert pairs.column("gloss_en").any()
+@pytest.mark.parametrize(
+    ("kind", "gone", "kept"),
+    [
+        ("sound", "loan_en", "gloss_en"),
+        ("composition", "gloss_en", "loan_en"),
+        ("alignment", "learnt_en", "matched_dice"),
+        ("cooccurrence", "matched_dice", "aligned_count"),
+        ("competition", "rival_claimed", "parts_score"),
+    ],
+)
+def test_switching_a_kind_off_leaves_the_others(collection, kind, gone, kept):
+    terms = np.flatnonzero(collection.ja.mined)[:300]
+    assert evidence(collection, terms).column(gone).any()
+    pairs = evidence(collection, terms, without=(kind,))
+    assert gone not in pairs.names
+    assert pairs.column(kept).any()
+
+
+@pytest.mark.parametrize("kept", [*TERM_EVIDENCE, None])
+def test_each_kind_of_evidence_works_alone(collection, kept):
+    mined = mine(collection, 0, without=tuple(kind for kind in TERM_EVIDENCE if kind != kept))
+    assert set(mined.strengths) <= {kept}
+    assert ((mined.confidence >= 0) & (mined.confidence <= 1)).all()

@@ -3,13 +3,46 @@
 import numpy as np
 from scipy import sparse
 
+from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.english import EnglishTerms
+from taiyaku.lexicon.terms.evidence import EvidenceKind, Features, Pairs, Shortlists
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.occurrences import Occurrences
-from taiyaku.numeric.ragged import ranges, table
+from taiyaku.numeric.ragged import only_rows, ranges, table
+from taiyaku.numeric.vectors import cells, strongest
 from taiyaku.spelling import english_key, is_japanese, japanese_key
 
 LONGEST_GLOSS = 10  # tokens
+PROPOSED_ASIDES = 4
+
+
+class Brackets(EvidenceKind):
+    rising = ("brackets_",)
+    relative = ("brackets_aside",)
+
+    def __init__(self, collection: Collection) -> None:
+        super().__init__(collection)
+        en = collection.en
+        self._glosses = bracket_glosses(collection.ja, en)
+        explained = asides(en)
+        self._expansions = self._glosses.sign() @ expansions(en, explained)
+        # What the English text says in brackets about a word's romanisation.
+        words = only_rows(collection.phrase_roots, np.diff(en.word_starts) == 1)
+        self._asides = collection.sounds.whole_words.sign() @ words.T @ explained
+        self._asides.sum_duplicates()
+
+    def propose(self, terms: np.ndarray) -> sparse.csr_array:
+        return self._glosses[terms] + self._expansions[terms] + strongest(self._asides[terms], PROPOSED_ASIDES)
+
+    def measure(self, pairs: Shortlists) -> Features:
+        return {
+            "brackets_count": cells(self._glosses, pairs.ja, pairs.en),
+            "brackets_expansion": cells(self._expansions, pairs.ja, pairs.en),
+            "brackets_aside": cells(self._asides, pairs.ja, pairs.en),
+        }
+
+    def strength(self, pairs: Pairs) -> np.ndarray:
+        return np.sign(pairs.column("brackets_count") + pairs.column("brackets_expansion"))
 
 
 def bracket_glosses(ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_array:
@@ -35,6 +68,20 @@ def asides(en: EnglishTerms) -> sparse.csr_array:
         @ table(found.term[inside], found.start[inside] - 1, 1, shape).T
     )
     return (pairs + pairs.T).tocsr()
+
+
+def expansions(en: EnglishTerms, explained: sparse.csr_array) -> sparse.csr_array:
+    """Acronyms by what the English text says they stand for: DCM, from "dilated cardiomyopathy (DCM)"."""
+    found = only_rows(explained, en.traits["en_acronym"]).tocoo()
+    pairs = zip(found.row.tolist(), found.col.tolist(), strict=True)
+    kept = np.array([_abbreviates(en.text(short).lower(), en.text(long).lower()) for short, long in pairs], bool)
+    return table(found.row[kept], found.col[kept], 1, found.shape)
+
+
+def _abbreviates(acronym: str, phrase: str) -> bool:
+    """As Schwartz and Hearst have it: the two start alike, and the phrase has the other letters in order."""
+    letters = iter(phrase)
+    return acronym != phrase and acronym[0] == phrase[0] and all(letter in letters for letter in acronym)
 
 
 def _glossed(found: Occurrences, japanese: bool) -> tuple[np.ndarray, list[str]]:

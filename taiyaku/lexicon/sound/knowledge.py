@@ -9,16 +9,17 @@ from taiyaku.files.output import replacing
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
 from taiyaku.lexicon.sound.romaji import fold, romanise
 from taiyaku.lexicon.sound.transliteration import SYLLABLE, Rules, learn, varied
-from taiyaku.lexicon.terms.japanese import KANJI
 from taiyaku.lexicon.text.english import FUNCTION_WORDS
 from taiyaku.progress import log
 from taiyaku.spelling import japanese_key
 
 CACHE_FILE = "terms-1.json"
+KANJI = re.compile("[㐀-鿿々]")
 _ALL_KANJI = re.compile("[㐀-鿿]{1,5}")
 _ALL_KATAKANA = re.compile("[ァ-ヶー]{2,16}")
 _LETTERS = re.compile("[a-z]+")
 EXAMPLES_PER_UNIT = 300
+MOST_LOANS = 60_000  # names are added to the loanwords up to this many
 MEANING_LENGTH = 4  # longer entries say little about any one kanji
 
 
@@ -46,7 +47,7 @@ def _learn(dictionary: Dictionary) -> Knowledge:
         for word, reading, glosses in dictionary.pairs(origin):
             if _ALL_KANJI.fullmatch(word):
                 readings[word, reading] = None
-            elif _ALL_KATAKANA.fullmatch(key := japanese_key(word)) and (origin != "name" or len(loans) < 60_000):
+            elif _ALL_KATAKANA.fullmatch(key := japanese_key(word)) and (origin != "name" or len(loans) < MOST_LOANS):
                 loans[key] = "".join(_LETTERS.findall(glosses[0].text.lower()))
             if origin != "name" and len(word) <= MEANING_LENGTH + 2 and 0 < len(KANJI.findall(word)) <= MEANING_LENGTH:
                 _add_meanings(meanings[japanese_key(word)], glosses)

@@ -1,34 +1,38 @@
 """Evidence from a multilingual encoder, for the commoner terms of both languages."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 from scipy import sparse
 
-from taiyaku.lexicon.terms.english import EnglishTerms
-from taiyaku.lexicon.terms.japanese import JapaneseTerms
+from taiyaku.lexicon.terms.collection import FREQUENT
+from taiyaku.lexicon.terms.evidence import Encode, EvidenceKind, Features, Pairs, Shortlists
 from taiyaku.numeric.ragged import group_max, table
+from taiyaku.numeric.vectors import dense_dots
 
-Encode = Callable[[Sequence[str]], np.ndarray]
 # Encoding takes far longer than all else, and an encoder knows little about rare terms.
 MAX_TERMS, MAX_WORDS, MAX_PHRASES = 12_000, 8000, 3000
-LEAST_FREQUENCY = 3
+LONGEST_PHRASE, LEAST_FREE = 3, 0.2  # words, and the share of its uses in which no other word adjoins it
 NEAREST, HUB_NEIGHBOURS, BLOCK = 5, 10, 2000
+CLOSENESS_POWER, SHARPNESS = 8, 15  # these spread out the cosines near the top
 
 
-class Encoded:
-    def __init__(self, ja: JapaneseTerms, en: EnglishTerms, wanted: np.ndarray, encode: Encode) -> None:
-        """`wanted` marks the Japanese terms that may be encoded."""
-        words = np.diff(en.word_starts)
-        whole = (words > 1) & (words <= 3) & (en.traits["en_free_left"] > 0.2) & (en.traits["en_free_right"] > 0.2)
+class Encoder(EvidenceKind):
+    rising = ("encoder_",)
+    weight = 3.0
+
+    def begin(self, hidden: np.ndarray, encode: Encode | None) -> bool:
+        ja, en = self.collection.ja, self.collection.en
+        wanted = ja.mined & ~self.collection.glosses.known & (ja.traits["ja_alone"] > 0)
+        wanted[hidden] = True
         terms = _commonest(ja.frequency, wanted, MAX_TERMS)
+        words = np.diff(en.word_starts)
+        free = np.minimum(en.traits["en_free_left"], en.traits["en_free_right"]) > LEAST_FREE
         phrases = np.append(
-            _commonest(en.frequency, words == 1, MAX_WORDS), _commonest(en.frequency, whole, MAX_PHRASES)
+            _commonest(en.frequency, words == 1, MAX_WORDS),
+            _commonest(en.frequency, (words > 1) & (words <= LONGEST_PHRASE) & free, MAX_PHRASES),
         )
+        if encode is None or not len(terms) or not len(phrases):
+            return False
         self._term_row, self._phrase_row = np.full(len(ja), -1), np.full(len(en), -1)
-        self.nearest: sparse.csr_array = table([], [], 1, (len(ja), len(en)))
-        if not len(terms) or not len(phrases):
-            return
         self._term_row[terms], self._phrase_row[phrases] = np.arange(len(terms)), np.arange(len(phrases))
         self._left = encode([ja.written[term] for term in terms.tolist()])
         self._right = encode([en.text(phrase) for phrase in phrases.tolist()])
@@ -36,30 +40,35 @@ class Encoded:
         self._hubness = _closest(self._right, self._left, HUB_NEIGHBOURS, 0)[1].mean(1)
         found, scores = _closest(self._left, self._right, NEAREST, self._hubness / 2)
         self._best = scores.max(1)
-        self.nearest = table(np.repeat(terms, found.shape[1]), phrases[found.ravel()], 1, (len(ja), len(en)))
+        self._nearest = table(np.repeat(terms, found.shape[1]), phrases[found.ravel()], 1, (len(ja), len(en)))
+        return True
 
-    def features(self, term: np.ndarray, phrase: np.ndarray) -> dict[str, np.ndarray]:
-        left, right = self._term_row[term], self._phrase_row[phrase]
+    def propose(self, terms: np.ndarray) -> sparse.csr_array:
+        return self._nearest[terms]
+
+    def measure(self, pairs: Shortlists) -> Features:
+        left, right = self._term_row[pairs.ja], self._phrase_row[pairs.en]
         both = (left >= 0) & (right >= 0)
-        cosine, local, nearness = np.zeros((3, len(term)), np.float32)
-        if both.any():
-            for rows in np.array_split(np.flatnonzero(both), len(both) // BLOCK + 1):
-                cosine[rows] = np.einsum("ij,ij->i", self._left[left[rows]], self._right[right[rows]])
-            local[both] = cosine[both] - self._hubness[right[both]] / 2
-            nearness[both] = np.exp(15 * (local[both] - self._best[left[both]]))
+        cosine, local, nearness = np.zeros((3, len(left)), np.float32)
+        cosine[both] = dense_dots(self._left, self._right, left[both], right[both])
+        local[both] = cosine[both] - self._hubness[right[both]] / 2
+        nearness[both] = np.exp(SHARPNESS * (local[both] - self._best[left[both]]))
         return {
             "encoded_term": left >= 0,
             "encoded_pair": both,
-            "encoded_best": group_max(term, cosine.clip(0), len(self._term_row))[term],
+            "encoded_best": group_max(pairs.row, cosine.clip(0), len(pairs.terms))[pairs.row],
             "encoder_cosine": cosine,
-            "encoder_close": cosine**8,
+            "encoder_close": cosine**CLOSENESS_POWER,
             "encoder_local": local,
             "encoder_nearness": nearness,
         }
 
+    def strength(self, pairs: Pairs) -> np.ndarray:
+        return pairs.column("encoder_close")
+
 
 def _commonest(frequency: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
-    found = np.flatnonzero(allowed & (frequency >= LEAST_FREQUENCY))
+    found = np.flatnonzero(allowed & (frequency >= FREQUENT))
     return found[np.argsort(-frequency[found], kind="stable")[:count]]
 
 

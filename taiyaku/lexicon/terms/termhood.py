@@ -1,0 +1,78 @@
+"""Which Japanese expressions deserve a glossary entry, and in what order. Neither changes a pair's confidence."""
+
+import numpy as np
+
+from taiyaku.lexicon.terms.collection import Collection
+from taiyaku.lexicon.terms.evidence import Pairs
+from taiyaku.lexicon.terms.general_language import ZIPF_OF_CERTAINTY, english_zipf, japanese_zipf
+from taiyaku.lexicon.terms.japanese import NAME, NOUN, JapaneseTerms
+from taiyaku.lexicon.text.corpus import Pos
+from taiyaku.numeric.vectors import distinct, ranks
+
+LEAST_ALONE = 0.15  # the share of its uses in which a term is no part of a longer compound
+STOCK_USES, STOCK_SHARE = 5, 0.9  # so much of so many uses in one repeated sentence makes a stock phrase
+# What joins any noun as grammar does, and makes no new term of it: "each", "inside", "the whole of", "for use in".
+FREE_OPENINGS = ("各", "全", "本", "同", "当", "他", "諸", "両", "複数", "現在", "毎")
+FREE_ENDINGS = (
+    *("内", "外", "上", "下", "中", "間", "前", "後", "時", "側", "用", "向け", "的", "済み", "付き", "つき"),
+    *("全体", "全部", "自体", "自身", "同士", "以下", "以内", "関連", "部分", "可能"),
+)
+
+RAREST = 2.0  # in Zipf's unit: what is rarer in general language than this is no more telling
+FURTHER_WORD = 1.0  # how much rarer than its rarest word a compound is taken to be, for each further word
+UNREMARKABLE = 0.5  # any collection has everyday words that are so much commoner in it
+NOT_A_NOUN = 0.5  # what a verb or an adjective counts
+UNATTESTED = 0.6  # and what is neither in the dictionary nor ever a heading or label, and may be a passing combination
+SERIES_POWER = 0.25
+
+
+def is_term(collection: Collection, best: Pairs) -> np.ndarray:
+    """For the term of each pair: False for a fragment, a stock phrase and a free combination of words."""
+    ja, known = collection.ja, collection.glosses.known
+    return (~is_fragment(ja) & (known | ~is_stock_phrase(ja) & ~is_free_combination(ja)))[best.ja]
+
+
+def is_fragment(ja: JapaneseTerms) -> np.ndarray:
+    traits = ja.traits
+    return (traits["ja_alone"] < LEAST_ALONE) & (traits["ja_heading"] == 0) | (traits["ja_length"] == 1)
+
+
+def is_stock_phrase(ja: JapaneseTerms) -> np.ndarray:
+    repeated = ja.found.commonest(ja.texts.sentence_form[ja.found.sentence])[1]
+    return (ja.frequency >= STOCK_USES) & (repeated >= STOCK_SHARE) & (ja.traits["ja_heading"] == 0)
+
+
+def is_free_combination(ja: JapaneseTerms) -> np.ndarray:
+    """A phrase with a particle, or a noun with an affix that any noun takes. A name is neither."""
+    texts = ja.texts
+    opening = texts.where(*FREE_OPENINGS) | (texts.corpus.pos[texts.corpus.tokens] == Pos.SUFFIX)
+    affixed = opening[ja.start] | texts.where(*FREE_ENDINGS)[ja.end - 1]
+    return (ja.kind != NAME) & (ja.traits["ja_tokens"] > 1) & (affixed | (ja.traits["ja_phrasal"] > 0))
+
+
+def keyness(collection: Collection, best: Pairs) -> np.ndarray:
+    """For each term with its best phrase: log(1 + its sentences) × log10(its rate here / its rate in general language).
+
+    The ratio is the lesser of the two languages', so an everyday word on either side sinks the pair. A sentence that
+    is repeated counts once.
+    """
+    ja, en, found = collection.ja, collection.en, collection.ja.found
+    forms = len(ja.texts.sentence_form)
+    uses = distinct(found.term.astype(np.int64) * forms + ja.texts.sentence_form[found.sentence])
+    sentences = (np.bincount(uses // forms, minlength=len(ja)) * ja.traits["ja_alone"].clip(LEAST_ALONE))[best.ja]
+    here = ZIPF_OF_CERTAINTY + np.log10(sentences / len(ja.token_term))
+
+    english = english_zipf(en)[best.en] - FURTHER_WORD * (best.column("en_words") - 1)
+    general = np.maximum(japanese_zipf(ja)[best.ja], english).clip(RAREST)
+    attested = collection.glosses.known | (ja.traits["ja_heading"] > 0)
+    weight = np.where(np.isin(ja.kind, (NOUN, NAME)), 1, NOT_A_NOUN) * np.where(attested, 1, UNATTESTED)
+    score = np.log1p(sentences) * (here - general - UNREMARKABLE).clip(0) * weight[best.ja]
+    return score * (1 + _place_in_series(collection, best.ja, score)) ** -SERIES_POWER
+
+
+def _place_in_series(collection: Collection, terms: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """How many better compounds put a known word before the same head. The tenth "… dialog" tells a reader little."""
+    ja, known = collection.ja, collection.glosses.known
+    first, head = ja.token_term[ja.start[terms]], ja.token_term[ja.end[terms] - 1]
+    in_series = (ja.traits["ja_tokens"][terms] > 1) & ~known[terms] & (ja.kind[terms] != NAME) & known[first]
+    return ranks(np.where(in_series, head, -1), score) * in_series
