@@ -12,7 +12,7 @@ from taiyaku.progress import log
 # Named again here so that `--help` imports none of the work.
 EXPORT_NAMES = [
     *("terms", "categories", "unmatched", "placements", "directory", "documents", "sentences", "translations"),
-    *("changes", "decisions"),
+    *("changes", "decisions", "consistency"),
 ]
 FORMAT_NAMES = [
     *("tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom", "skos", "alignment", "tmx", "curlie", "site"),
@@ -27,6 +27,8 @@ FORMAT_NAMES = [
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="In place of the usual 0.9.")
 @click.option("--category", metavar="PATH", help="Only this category, of either language, and those below it.")
 @click.option("--new", is_flag=True, help="Only term pairs that the dictionary lacks.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Only the N terms that belong most to the field.")
+@click.option("--min-frequency", type=click.IntRange(1), metavar="N", help="Only terms that occur N times or more.")
 @click.option(
     "--lang",
     type=click.Choice(["ja", "en"]),
@@ -52,13 +54,15 @@ def export(
 ) -> None:
     """Write results as a table, a termbase, a mapping or a merged directory.
 
-    WHAT is terms, categories, unmatched, placements, directory, documents, sentences, translations, changes or
-    decisions. An export holds what a reviewer accepted and what has a confidence of 0.9 or more, and never what a
-    reviewer rejected. The directory holds every listing, and changes every difference.
+    WHAT is terms, categories, unmatched, placements, directory, documents, sentences, translations, consistency,
+    changes or decisions. An export holds what a reviewer accepted and what has a confidence of 0.9 or more, and never
+    what a reviewer rejected. The directory holds every listing, and changes every difference. Consistency lists the
+    sentences that translate a term in another way than usual, or than the glossary.
 
     \b
     Examples:
-        taiyaku export terms --category 地球科学 -o geology.tbx
+        taiyaku export terms --category 地球科学 --top 100 -o geology.tbx
+        taiyaku export consistency -o to-check.xlsx
         taiyaku export categories --best -o links.xlsx
         taiyaku export directory --into en --format site -o merged
     """

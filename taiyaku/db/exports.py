@@ -2,15 +2,17 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from taiyaku.db import decisions
 from taiyaku.db.changes import CHANGES
 from taiyaku.db.reading import IN_FORCE, TRUSTED, Scope, find_category, require
+from taiyaku.db.terms import WORTH_AN_ENTRY
 from taiyaku.errors import TaiyakuError
 from taiyaku.spelling import key
 
@@ -32,6 +34,8 @@ class Selection:
     lang: str | None = None  # the side whose categories, placements or translations are wanted
     new: bool = False  # only term pairs that the dictionary lacks
     into: str | None = None  # the tree of the merged directory, or the language that sentences are translated into
+    top: int | None = None  # only so many terms, those that belong most to the field
+    min_frequency: int | None = None  # the least number of times that a term occurs
 
 
 class Rows(NamedTuple):
@@ -50,6 +54,7 @@ class _Query(NamedTuple):
             "scope": self.scope and self.scope.path,
             "floor": self.selection.min_confidence or 0,
             "lang": self.selection.lang,
+            "min_frequency": min(self.selection.min_frequency or 0, sys.maxsize),
             "earlier": self.earlier,
         }
         cursor = self.db.execute(f"{select} WHERE {' AND '.join(conditions or ['1'])} {order}", values)
@@ -60,9 +65,11 @@ class _Query(NamedTuple):
             return f"{IN_FORCE} AND confidence >= :floor"
         return f"confidence >= 0.9 AND {TRUSTED}"  # the first test is the cheaper
 
-    def pairs(self, select: str, conditions: list[str], item: Sequence[str] = ("ja",), answer: str = "en") -> Rows:
+    def pairs(
+        self, select: str, conditions: list[str], item: Sequence[str] = ("ja",), answer: str = "en", first: str = ""
+    ) -> Rows:
         """Rows of a view with a status. Those of one item, which the columns `item` name, come together, best first."""
-        order = f"ORDER BY {', '.join(item)}, confidence DESC, rank, {answer}"
+        order = f"ORDER BY {', '.join(filter(None, [first, *item]))}, confidence DESC, rank, {answer}"
         found = self.run(select, [self.wanted(), *conditions], order)
         if self.selection.best and not self.selection.all:
             return Rows(found.columns, _best(found, item))
@@ -76,12 +83,29 @@ def _best(found: Rows, item: Sequence[str]) -> Iterator[Row]:
 
 
 def _terms(query: _Query) -> Rows:
+    """In order of keyness. What a reviewer accepted is never left out for being rare or a fragment."""
+    selection = query.selection
     conditions = [query.scope.pairs()] if query.scope else []
-    return query.pairs(
+    conditions += ["is_new"] * selection.new + [WORTH_AN_ENTRY] * (not selection.all)
+    if selection.min_frequency:
+        conditions.append("(frequency >= :min_frequency OR status = 'accepted')")
+    found = query.pairs(
         "SELECT ja, en, confidence, reading, category, ja_example, en_example, status, is_new, "
-        "kind AS part_of_speech, frequency FROM lexicon",
-        conditions + ["is_new"] * query.selection.new,
+        "kind AS part_of_speech, frequency, keyness FROM lexicon",
+        conditions,
+        first="keyness DESC",
     )
+    if not selection.top:
+        return found
+    terms = islice(groupby(found.rows, itemgetter(0)), min(selection.top, sys.maxsize))
+    status = found.columns.index("status")
+    rows = (
+        row
+        for _, own in terms
+        for place, row in enumerate(own)
+        if selection.all or not place or row[status] == "accepted"
+    )
+    return Rows(found.columns, rows)
 
 
 def _categories(query: _Query) -> Rows:
@@ -220,6 +244,8 @@ EXPORTS: dict[str, tuple[str | None, Callable[[_Query], Rows]]] = {
 _ONLY_FOR = {
     "lang": ("categories", "placements", "translations", "unmatched"),
     "new": ("terms",),
+    "top": ("terms",),
+    "min_frequency": ("terms",),
     "into": ("directory", "sentences"),
 }
 
@@ -230,7 +256,9 @@ def check(db: sqlite3.Connection, what: str, selection: Selection) -> Scope | No
         raise TaiyakuError(f"the language is ja or en, not {wrong.pop()!r}")
     for option, fitting in _ONLY_FOR.items():
         if getattr(selection, option) and what not in fitting:
-            raise TaiyakuError(f"--{option} is for {', '.join(fitting)}, not for {what}")
+            raise TaiyakuError(f"--{option.replace('_', '-')} is for {', '.join(fitting)}, not for {what}")
+    if any(count is not None and count < 1 for count in (selection.top, selection.min_frequency)):
+        raise TaiyakuError("--top and --min-frequency take a number from 1 up")
     if not selection.category:
         return None
     english_first = "en" in (selection.lang, selection.into)

@@ -20,7 +20,11 @@ from taiyaku.progress import log
 
 DEFAULT_BASES = {"ja": "urn:taiyaku:ja:", "en": "urn:taiyaku:en:"}
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*')
-EXPORT_NAMES = [*exports.EXPORTS, "directory"]
+EXPORT_NAMES = [*exports.EXPORTS, "directory", "consistency"]
+_STAGE_OF = {what: stage for what, (stage, _) in exports.EXPORTS.items()} | {
+    "directory": "align",
+    "consistency": "extract",
+}
 
 
 class Format(NamedTuple):
@@ -95,6 +99,11 @@ def select(
         into = selection.into or "en"
         merged = Directory(db, into, exports.check(db, what, selection))
         return Export(what, list(Row._fields), merged.rows(), credits, bases, into, merged.categories())
+    if what == "consistency":
+        from taiyaku.pipeline.results.consistency import Finding, report
+
+        exports.check(db, what, selection)
+        return Export(what, list(Finding._fields), report(db, selection), credits, bases)
     earlier = None
     if what == "changes":
         plan.require_earlier(db, "extract", asker="a list of changes")
@@ -123,7 +132,7 @@ def export(
 
     with snapshot(db):
         found = select(db, what, selection, bases)
-        stage = "align" if what == "directory" else exports.EXPORTS[what][0]
+        stage = _STAGE_OF[what]
         if stage and plan.is_stale(db, stage):
             log.info("%s last ran before the latest change of input or decisions; `taiyaku run` redoes it.", stage)
         content, credits = found._replace(rows=counted()), found.credits

@@ -107,5 +107,5 @@ def test_never_writes_over_a_database(made):
 
 
 def test_the_command_offers_every_export_and_format():
-    assert sorted([*EXPORTS, "directory"]) == sorted(EXPORT_NAMES)
+    assert sorted([*EXPORTS, "directory", "consistency"]) == sorted(EXPORT_NAMES)
     assert sorted(FORMAT_NAMES) == sorted(FORMATS)
