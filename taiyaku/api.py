@@ -33,6 +33,7 @@ What = Literal[
     "placements",
     "directory",
     "changes",
+    "consistency",
 ]
 Kind = Literal["term", "category", "document", "placement"]
 Relation = Literal["exact", "broader", "narrower"]
