@@ -7,7 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.streams import open_text
+from taiyaku.files.prose.formats import PROSE_SUFFIXES, read_prose
+from taiyaku.files.streams import open_binary, open_text
 from taiyaku.lexicon.text.frames import conllu, treebank
 from taiyaku.lexicon.text.frames.clause import KINDS, Clause, features
 from taiyaku.parallel import spread
@@ -27,6 +28,11 @@ def count_files(paths: Sequence[Path], lang: str, kinds: tuple[str, ...]) -> Cou
 
     def raw_texts() -> Iterator[str]:
         for path in _files(paths):
+            suffix = path.suffix.lower()
+            if suffix in PROSE_SUFFIXES and suffix not in (".txt", ".text"):
+                with open_binary(path) as file:
+                    yield read_prose(file, str(path), suffix).text.replace("\n", "\n\n")
+                continue
             with open_text(path) as stream:
                 head = list(islice(stream, 200))
                 lines = chain(head, stream)
@@ -35,7 +41,8 @@ def count_files(paths: Sequence[Path], lang: str, kinds: tuple[str, ...]) -> Cou
                         _count(chain.from_iterable(map(from_tree, conllu.read_trees(lines, str(path)))), kinds)
                     )
                 elif sum(line.count("\0") for line in head) > STRAY_NULS:
-                    raise TaiyakuError(f"{path} is not a text file; for a taiyaku database, use --db")
+                    if path in paths:  # a picture in a folder is passed over
+                        raise TaiyakuError(f"{path} is not a text file; for a taiyaku database, use --db")
                 else:
                     yield from _passages(lines)
 

@@ -110,3 +110,10 @@ def test_a_database_given_as_text_is_refused(tmp_path):
     db.execute("CREATE TABLE t (x)")
     db.close()
     assert "use --db" in call("frames", tmp_path / "a.db", "--lang", "en").stderr
+
+
+def test_a_folder_of_pages_is_read_as_prose(tmp_path):
+    (tmp_path / "a.html").write_text('<p title="犬が肉を食う">猫が<b>魚</b>を食べた。</p>', encoding="utf-8")
+    (tmp_path / "a.png").write_bytes(b"\x89PNG" + bytes(500))
+    counts = frames.count_files([tmp_path], "ja", ("head",))
+    assert [verb for verb, _ in counts] == ["食べる"] * 2
