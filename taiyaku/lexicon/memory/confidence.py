@@ -9,19 +9,17 @@ from scipy.special import expit, logit
 
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
 from taiyaku.lexicon.memory.links import Links
-from taiyaku.numeric.ragged import group_max
 
-# Fitted on a manual and on partly translated encyclopaedia articles.
+# As benchmarks/memory_weights.py prints them for LibreOffice 7.4's help. Fit them again when a feature changes.
 WEIGHTS = {
-    "constant": -2.98,
-    "aligned": 0.44,  # the aligner's log odds
-    "complete": 0.27,  # whether each side's words show on the other
-    "names_missed": -0.87,  # Latin words and numbers that the English lacks
-    "joined_among_gaps": -160.0,  # several sentences a side, where many are left out
-    "texts_paired": 0.1,  # the log odds of the pair of texts
-    "texts_complete": 0.57,  # `complete`, summed over the texts
-    "texts_covered": 0.38,  # the log odds that one of their sentences matches
-    "texts_have_better": -2.7,  # one of them matches another text better
+    "constant": -1.88,
+    "aligned": 0.34,  # the aligner's log odds
+    "complete": 0.46,  # whether each side's words show on the other
+    "names_missed": -1.83,  # Latin words and numbers that the English lacks
+    "joined_among_gaps": -88.59,  # several sentences a side, where many are left out
+    "texts_paired": 0.12,  # the log odds of the pair of texts
+    "texts_complete": 0.13,  # `complete`, summed over the texts
+    "texts_covered": 0.58,  # the log odds that one of their sentences matches
 }
 # The weights suit collections in which at least this share of documents have a counterpart. Under it, a close match
 # is more often a near-duplicate, and its odds fall with this power of the share.
@@ -29,15 +27,11 @@ USUALLY_PAIRED, RARITY_WEIGHT = 0.2, 0.6
 SUREST = 1 - 1e-3
 
 
-def features(
-    aligner: SentenceAligner, texts: Links, support: np.ndarray, beads: Beads, asked: Beads
-) -> dict[str, np.ndarray]:
-    """Of the `asked` beads. `beads` and `support` are what the aligner returned for `texts`."""
+def features(aligner: SentenceAligner, texts: Links, beads: Beads, asked: Beads) -> dict[str, np.ndarray]:
+    """Of the `asked` beads. `beads` are what the aligner returned for `texts`."""
     size, pair = len(texts.ja), asked.pair
     covered = covered_share(aligner, texts, beads)
     complete = np.bincount(beads.pair, beads.probability * aligner.completeness(beads), size)
-    support = support.clip(0)
-    best = np.maximum(*(group_max(rows, support, rows.max(initial=0) + 1)[rows] for rows in (texts.ja, texts.en)))
     return {
         "constant": np.ones(len(pair)),
         "aligned": _log_odds(asked.probability),
@@ -47,7 +41,6 @@ def features(
         "texts_paired": _log_odds(texts.weight)[pair],
         "texts_complete": np.arcsinh(complete)[pair],
         "texts_covered": _log_odds(covered)[pair],
-        "texts_have_better": (best > support)[pair],
     }
 
 

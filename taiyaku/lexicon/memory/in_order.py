@@ -76,11 +76,8 @@ class SentenceAligner:
         self._length_ratio = USUAL_LENGTH_RATIO
         self._fit(Beads.of([]), np.zeros(0))
 
-    def align(self, ja_texts: np.ndarray, en_texts: np.ndarray, confidence: np.ndarray) -> tuple[Beads, np.ndarray]:
-        """Of these pairs of texts. The model learns from each as far as its `confidence` goes.
-
-        Also returns the log ratio of each pair: of being a translation, at least in part, to being unrelated.
-        """
+    def align(self, ja_texts: np.ndarray, en_texts: np.ndarray, confidence: np.ndarray) -> Beads:
+        """Of these pairs of texts. The model learns from each as far as its `confidence` goes."""
         ja_starts, en_starts = self.ja.corpus.text_starts, self.en.corpus.text_starts
         bounds = np.column_stack(
             [ja_starts[ja_texts], ja_starts[ja_texts + 1], en_starts[en_texts], en_starts[en_texts + 1]]
@@ -88,12 +85,12 @@ class SentenceAligner:
         translated = self.translated()
         found = [self._band(translated, *each) for each in bounds.tolist()]
         firsts = bounds[:, ::2].tolist()
-        beads, support = self._beads(firsts, found)
+        beads = self._beads(firsts, found)
         for _ in range(ROUNDS - 1):
             likely = beads.take((beads.probability > LEARNT_FROM) & (confidence[beads.pair] > LEARNT_FROM))
             self._fit(likely, confidence[likely.pair] * likely.probability)
-            beads, support = self._beads(firsts, found)
-        return beads, support
+            beads = self._beads(firsts, found)
+        return beads
 
     def translated(self) -> sparse.csr_array:
         """Japanese sentences by the English words that they are likely to bring."""
@@ -146,18 +143,17 @@ class SentenceAligner:
         backward = lattice.word_evidence(en, ja, firsts[1], firsts[0], band[2], band[3], self._scratch)
         return lattice.bead_evidence(ja, en, model, firsts, band, (forward, backward))
 
-    def _beads(self, firsts: list[list[int]], found: list[bands.Band]) -> tuple[Beads, np.ndarray]:
-        model, tables, support = self._model, [np.zeros((0, 4))], []
+    def _beads(self, firsts: list[list[int]], found: list[bands.Band]) -> Beads:
+        model, tables = self._model, [np.zeros((0, 4))]
         for (ja, en), band in zip(firsts, found, strict=True):
             scores = self._scores((ja, en), band, model)
-            likely, ratio = lattice.likely_beads(scores, band[0], band[1], model.steps, model.shapes, LEAST_BEAD)
+            likely = lattice.likely_beads(scores, band[0], band[1], model.steps, model.shapes, LEAST_BEAD)
             likely[:, :2] += ja, en
             tables.append(likely)
-            support.append(ratio)
         rows = np.concatenate(tables)
         ja, en, shape = rows[:, :3].T.astype(np.int64)
         pair = owners(offsets(list(map(len, tables[1:]))))
-        return Beads(pair, ja, en, SHAPES[shape, 0], SHAPES[shape, 1], rows[:, 3]), np.array(support)
+        return Beads(pair, ja, en, SHAPES[shape, 0], SHAPES[shape, 1], rows[:, 3])
 
     def _fit(self, beads: Beads, weight: np.ndarray) -> None:
         """Sentences that were left untranslated show how the texts run, but not how words are translated."""

@@ -201,11 +201,8 @@ def sum_paths(scores: np.ndarray, low: np.ndarray, high: np.ndarray, steps: np.n
 @njit(cache=True, nogil=True)
 def likely_beads(
     scores: np.ndarray, low: np.ndarray, high: np.ndarray, steps: np.ndarray, shapes: np.ndarray, least: float
-) -> tuple[np.ndarray, float]:
-    """The row, column, shape and probability of each bead whose probability is over `least`.
-
-    Also the log ratio of the texts: the weight of all paths, to their weight if no bead had evidence.
-    """
+) -> np.ndarray:
+    """The row, column, shape and probability of each bead whose probability is over `least`."""
     before, after = sum_paths(scores, low, high, steps, shapes)
     found = np.empty((int(len(low) / least) + 1, 4))
     size = 0
@@ -221,5 +218,4 @@ def likely_beads(
                         found[size, 0], found[size, 1], found[size, 2] = i, j, shape
                         found[size, 3] = min(np.exp(weight), 1.0)
                         size += 1
-    blind = sum_paths(np.where(scores > IMPOSSIBLE / 2, np.float32(0), scores), low, high, steps, shapes)[1]
-    return found[:size].copy(), after[0, 0, MATCH] - blind[0, 0, MATCH]
+    return found[:size].copy()

@@ -35,11 +35,11 @@ def find_units(aligner: SentenceAligner, texts: Links, given: np.ndarray, paired
     The pairs of texts that are `given` are known to be translations, so only their division is in doubt.
     `paired_share` is that of the collection's documents that have a counterpart.
     """
-    beads, support = aligner.align(*texts)
+    beads = aligner.align(*texts)
     asked = candidates(aligner, beads, covered_share(aligner, texts, beads))
     taken = np.zeros(len(aligner.ja), bool), np.zeros(len(aligner.en), bool)
     sureness = np.where(
-        given[asked.pair], asked.probability, confidence(features(aligner, texts, support, beads, asked), paired_share)
+        given[asked.pair], asked.probability, confidence(features(aligner, texts, beads, asked), paired_share)
     )
     whole = _undivided(aligner, texts, np.flatnonzero(given))
     units = [*_without_overlap(whole, whole.probability, taken), *_without_overlap(asked, sureness, taken)]

@@ -34,10 +34,9 @@ def test_probabilities_agree_with_listing_every_path(seed):
         total += weight
         expected.update(dict.fromkeys(beads, weight))
     steps = np.log(USUAL_STEPS, out=np.full((3, 3), IMPOSSIBLE), where=USUAL_STEPS > 0)
-    found, support = likely_beads(scores, *bands.whole_band(rows, columns)[:2], steps, np.log(USUAL_SHAPES), 0.01)
+    found = likely_beads(scores, *bands.whole_band(rows, columns)[:2], steps, np.log(USUAL_SHAPES), 0.01)
     likely = {bead: weight / total for bead, weight in expected.items() if weight / total > 0.01}
     assert {tuple(map(int, row[:3])): row[3] for row in found} == pytest.approx(likely)
-    assert support == pytest.approx(np.log(total / sum(weight for weight, _ in paths(np.ones(scores.shape)))))
 
 
 def test_the_band_follows_a_text_past_a_long_omission():
