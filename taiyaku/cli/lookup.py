@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 SHOWN_SENSES = 8
 SHOWN_CHARS = 160
+LEAST_FOR_AN_EXAMPLE = 0.5  # the confidence of any translation but the best
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
@@ -32,29 +33,38 @@ def _around(text: str, word: str) -> str:
     return "…" * (start > 0) + _plain(text[start : start + SHOWN_CHARS]) + "…" * (start + SHOWN_CHARS < len(text))
 
 
-def _translation(entry: "Entry", found: "Translation", *, with_example: bool) -> Iterator[str]:
+def _line(number: str, found: "Translation") -> str:
     notes = [f"sense {found.sense}"] if found.sense and found.origin == "dictionary" else []
-    notes += [found.origin] if found.origin not in ("dictionary", "mined") else []
+    notes += [{"mined": "new"}.get(found.origin, found.origin)] if found.origin != "dictionary" else []
     notes += ["accepted"] if found.status == "accepted" else []
     notes += found.categories[:2]
     aside = click.style(_plain(f"  {', '.join(notes)}"), dim=True) if notes else ""
-    yield f"    {found.confidence:.2f}  {_plain(found.text)}{aside}"
-    ja, en = (entry.word, found.text) if entry.lang == "ja" else (found.text, entry.word)
-    for example in found.examples[:with_example]:
-        yield f"          > {_around(example.ja, ja)}"
-        yield f"          > {_around(example.en, en)}"
+    return f"    {number}{_plain(found.text)}{aside}"
 
 
 def _entry(entry: "Entry") -> Iterator[str]:
+    """The only number shown is a confidence, which only what the documents bear out has."""
     reading = f" [{entry.reading}]" if entry.reading and entry.reading != entry.word else ""
     yield click.style(_plain(entry.word), bold=True) + _plain(reading)
-    for title, found in (("dictionary", entry.dictionary), ("mined", entry.mined), ("guessed", entry.guessed)):
+    used = entry.in_use()
+    unused = [each for each in entry.dictionary if each.confidence is None]
+    for title, found in (("in the documents", used), ("in the dictionary", unused), ("guessed", entry.guessed)):
         if found:
             yield f"  {title}"
         for place, each in enumerate(found[:SHOWN_SENSES]):
-            yield from _translation(entry, each, with_example=place == 0 or each.confidence >= 0.5)
+            yield _line("" if each.confidence is None else f"{each.confidence:.2f}  ", each)
+            ja, en = (entry.word, each.text) if entry.lang == "ja" else (each.text, entry.word)
+            for example in each.examples[: place == 0 or (each.confidence or 0) >= LEAST_FOR_AN_EXAMPLE]:
+                yield f"          > {_around(example.ja, ja)}"
+                yield f"          > {_around(example.en, en)}"
         if len(found) > SHOWN_SENSES:
             yield f"    and {len(found) - SHOWN_SENSES} more, which --json gives"
+
+
+def _best(entry: "Entry") -> str:
+    if used := entry.in_use():
+        return f"{used[0].text} ({used[0].confidence:.2f})"
+    return f"{entry.dictionary[0].text} (dictionary)" if entry.dictionary else f"{entry.guessed[0].text} (guessed)"
 
 
 def _lines(result: "Lookup") -> Iterator[str]:
@@ -65,9 +75,7 @@ def _lines(result: "Lookup") -> Iterator[str]:
     if partial:
         yield click.style(f"Words with {_plain(result.query)}", bold=True)
     for entry in partial:
-        groups = (("dictionary", entry.dictionary), ("mined", entry.mined), ("guessed", entry.guessed))
-        best = "; ".join(f"{found[0].text} ({title} {found[0].confidence:.2f})" for title, found in groups if found)
-        yield _plain(f"  {entry.word}  {best}")
+        yield _plain(f"  {entry.word}  {_best(entry)}")
     for category in result.categories:
         yield click.style(f"Category {_plain(category.path)}", bold=True)
         for link in category.counterparts:

@@ -27,12 +27,13 @@ class Example:
 @dataclass
 class Translation:
     text: str
-    confidence: float  # of a dictionary's translation: the share of the word's uses in the collection that it fits
+    confidence: float | None  # the probability that the documents translate the word so; None if none bears it out
     origin: str
     sense: int | None = None  # the dictionary's number; synonyms share it
     status: str | None = None
     categories: list[str] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
+    share: float | None = None  # of the word's uses, that `translate` gave this sense
 
 
 @dataclass
@@ -41,10 +42,14 @@ class Entry:
     word: str
     reading: str
     match: str  # exact, form, reading, prefix or substring
-    frequency: int
+    frequency: int  # 0 for a word that only the dictionary has
     dictionary: list[Translation]
     mined: list[Translation]
     guessed: list[Translation]  # from sound, parts or clusters alone, where there is nothing better
+
+    def in_use(self) -> list[Translation]:
+        """The translations that the documents bear out, listed or not, the likeliest first."""
+        return _ranked([each for each in self.dictionary + self.mined if each.confidence is not None])
 
 
 @dataclass
@@ -66,6 +71,11 @@ class Filter(NamedTuple):
     scope: Scope | None = None
     min_confidence: float | None = None
 
+    @property
+    def asks_for_use(self) -> bool:
+        """Whether only what the documents bear out can pass."""
+        return bool(self.scope or self.min_confidence)
+
     def admits(self, confidence: float, *, is_best: bool) -> bool:
         if self.min_confidence is None:
             return is_best or confidence >= NOISE
@@ -83,11 +93,14 @@ def _categories(db: sqlite3.Connection, pair_id: int | None, main: str | None) -
     return list(dict.fromkeys(filter(None, paths)))[:MOST_EVIDENCE]
 
 
+def rejected_translations(db: sqlite3.Connection, lang: str, word_key: str) -> set[str]:
+    sql = f"SELECT {OTHER[lang]}_key FROM decisions WHERE kind = 'term' AND {lang}_key = ? AND verdict = 'rejected'"
+    return {row[0] for row in db.execute(sql, [word_key])}
+
+
 def _senses(db: sqlite3.Connection, lang: str, word_key: str) -> dict[str, Translation]:
     """By the key of the translation, without those that a reviewer rejected."""
-    other = OTHER[lang]
-    sql = f"SELECT {other}_key FROM decisions WHERE kind = 'term' AND {lang}_key = ? AND verdict = 'rejected'"
-    rejected = {row[0] for row in db.execute(sql, [word_key])}
+    other, rejected = OTHER[lang], rejected_translations(db, lang, word_key)
     senses: dict[str, Translation] = {}
     for text, probability, origin, number in db.execute(
         "SELECT translation, probability, origin, number FROM words CROSS JOIN senses ON word_id = words.id "
@@ -96,8 +109,12 @@ def _senses(db: sqlite3.Connection, lang: str, word_key: str) -> dict[str, Trans
     ):
         if (text_key := key(other, text)) not in rejected:
             sense = number if origin in LISTED else None
-            senses.setdefault(text_key, Translation(text, round(probability, 4), origin, sense))
+            senses.setdefault(text_key, Translation(text, None, origin, sense, share=round(probability, 4)))
     return senses
+
+
+def _ranked(translations: list[Translation]) -> list[Translation]:
+    return sorted(translations, key=lambda each: (-(each.confidence or 0), -(each.share or 0)))
 
 
 def word_entry(db: sqlite3.Connection, lang: str, word_key: str, match: str, wanted: Filter) -> Entry | None:
@@ -114,25 +131,21 @@ def word_entry(db: sqlite3.Connection, lang: str, word_key: str, match: str, wan
     listed = {text_key: sense for text_key, sense in senses.items() if sense.origin in LISTED}
     mined = []
     for pair in pairs:
+        if not wanted.admits(pair["confidence"], is_best=pair is pairs[0]):
+            continue
         found = listed.get(pair[f"{other}_key"])
         if not found:
-            if not wanted.admits(pair["confidence"], is_best=pair is pairs[0] and not listed):
-                continue
-            found = Translation(pair[other], round(pair["confidence"], 4), "mined" if pair["is_new"] else "dictionary")
+            found = Translation(pair[other], None, "mined" if pair["is_new"] else "dictionary")
             if pair["is_new"]:
                 mined.append(found)
             else:
                 listed[pair[f"{other}_key"]] = found
-        if pair["status"] == "accepted":
-            found.confidence = 1.0
-        found.status = pair["status"]
+        found.confidence, found.status = round(pair["confidence"], 4), pair["status"]
         found.categories = _categories(db, pair["pair_id"], pair["category"])
         found.examples = examples(db, pair["pair_id"])
-    floor = wanted.min_confidence or 0
-    # Only a pair that the documents bear out has categories, and a status.
-    dictionary = [each for each in listed.values() if each.confidence >= floor and (each.status or not scope)]
-    dictionary.sort(key=lambda each: -each.confidence)
-    guessed = [] if listed or pairs or scope else [each for each in senses.values() if each.confidence >= floor]
+    # Only a pair that the documents bear out has a confidence and categories.
+    dictionary = _ranked([each for each in listed.values() if each.status or not wanted.asks_for_use])
+    guessed = [] if listed or pairs or wanted.asks_for_use else list(senses.values())
     if not (dictionary or mined or guessed):
         return None
     sql = "SELECT text, reading, frequency FROM words WHERE key = ? AND +lang = ? ORDER BY frequency DESC"

@@ -3,20 +3,37 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING
 
 from taiyaku.db import keys
-from taiyaku.db.entries import CategoryEntry, Entry, Filter, category_entry, word_entry
+from taiyaku.db.entries import (
+    CategoryEntry,
+    Entry,
+    Filter,
+    Translation,
+    category_entry,
+    rejected_translations,
+    word_entry,
+)
 from taiyaku.db.reading import categories_named, find_category, linked_first, require, snapshot
 from taiyaku.db.search import KeySearch, categories_also_called, categories_called, categories_containing, name_key
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.text.inflection import dictionary_forms
 from taiyaku.limits import MAX_PATH_CHARS
+from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.stages.plan import last_settings
+from taiyaku.progress import log
 from taiyaku.spelling import hiragana, is_japanese, key, normalise
+
+if TYPE_CHECKING:
+    from taiyaku.lexicon.dictionary.bilingual import Dictionary
 
 # A string as common as "in" is in most of a large vocabulary. Only this many of its commonest matches are tried.
 MOST_TRIED = 1000
 MOST_CATEGORIES = 5
+MOST_GLOSSES = 30
 MOST_SUGGESTIONS = 5
 
 
@@ -73,6 +90,38 @@ def _entries(
                 seen.add((lang, word_key))
                 if entry := word_entry(db, lang, word_key, match, wanted):
                     yield entry
+
+
+@lru_cache(maxsize=1)
+def _dictionary(settings: Settings, file_times: tuple[int, ...]) -> "Dictionary":
+    """Kept for the next word of a list, until a file changes."""
+    from taiyaku.pipeline.dictionaries import load_dictionary
+
+    return load_dictionary(settings)
+
+
+def _outside_entry(db: sqlite3.Connection, lang: str, text: str) -> Entry | None:
+    """What the dictionaries of the last run say of a word that the collection lacks."""
+    settings = last_settings(db)
+    try:
+        times = tuple(path.stat().st_mtime_ns for path in (*settings.dictionaries, *settings.glossaries))
+    except OSError as error:
+        log.warning("Only the collection's words are looked up: %s: %s", error.filename, error.strerror)
+        return None
+    dictionary = _dictionary(settings, times)
+    for form in chain([text], *dictionary_forms(lang, text)):
+        rejected = rejected_translations(db, lang, key(lang, form))
+        found: dict[str, Translation] = {}
+        glosses = dictionary.translations(lang, key(lang, form), MOST_GLOSSES)
+        for gloss in glosses:
+            if gloss.key not in rejected:
+                found.setdefault(
+                    gloss.key, Translation(gloss.text, None, gloss.origin, gloss.sense if lang == "ja" else None)
+                )
+        if found:
+            reading = glosses[0].reading if lang == "ja" else ""
+            return Entry(lang, form, reading, "exact" if form == text else "form", 0, list(found.values()), [], [])
+    return None
 
 
 def _categories(
@@ -132,5 +181,9 @@ def look_up(
         entries = list(islice(_entries(db, search, text, langs, wanted, exact=exact), limit))
         named = (_categories(db, each, langs, wanted, exact=exact) for each in dict.fromkeys([query, text]))
         categories = next(filter(None, named), [])
+        is_whole = any(entry.match not in ("prefix", "substring") for entry in entries)
+        is_word = any(map(str.isalpha, text))
+        if is_word and not (is_whole or wanted.asks_for_use) and (outside := _outside_entry(db, langs[0], text)):
+            entries = [outside, *entries][:limit]
         lost = not entries and not categories and not keys.is_known(db, langs[0], key(langs[0], text))
         return Lookup(query, entries, categories, _suggestions(db, search, langs[0], text) if lost else [])

@@ -25,7 +25,8 @@ def test_a_rejection_holds_for_every_spelling_and_in_both_directions(made):
     made.reject("term", "地震", "earthquake")
     assert english(made, "terms", "降灰予報") == ["ash"]
     assert [each.text for each in made.lookup("サーバー").entries[0].dictionary] == ["server"]
-    assert made.lookup("ashfall forecast").entries == made.lookup("earthquake").entries == []
+    assert made.lookup("ashfall forecast").entries == []
+    assert "地震" not in [each.text for entry in made.lookup("earthquake").entries for each in entry.dictionary]
     assert list(made.rows("translations")) == list(made.rows("translations", Selection(lang="en"))) == []
 
 

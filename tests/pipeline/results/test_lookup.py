@@ -43,7 +43,10 @@ def words(result):
     ],
 )
 def test_finds_a_word_however_it_is_typed(made, query, word, match):
-    assert words(made.lookup(query))[0] == (word, match)
+    in_collection = [
+        (entry.word, entry.match) for entry in made.lookup(query).entries if entry.frequency or entry.mined
+    ]
+    assert in_collection[0] == (word, match)
 
 
 def test_whole_matches_come_before_prefixes_and_substrings(made):
@@ -67,6 +70,27 @@ def test_dictionary_mined_and_guessed_translations_are_apart(made):
     ]
     assert [t.origin for t in guessed.guessed] == ["parts"]
     assert not (known.mined or new.dictionary or guessed.mined or guessed.dictionary)
+
+
+def test_a_share_of_uses_is_no_confidence(made):
+    senses = made.lookup("サーバー").entries[0].dictionary
+    assert [(each.confidence, each.share > 0) for each in senses] == [(None, True)] * 2
+    assert made.lookup("サーバー", min_confidence=0.1).entries == []
+
+
+@pytest.mark.parametrize(
+    ("query", "word", "translation"),
+    [("麒麟", "麒麟", "giraffe"), ("泳いだ", "泳ぐ", "swim"), ("giraffes", "giraffes", "麒麟")],
+)
+def test_knows_dictionary_words_outside_the_collection(made, query, word, translation):
+    entry = made.lookup(query).entries[0]
+    assert (entry.word, entry.frequency, entry.in_use()) == (word, 0, [])
+    assert translation in [each.text for each in entry.dictionary]
+
+
+def test_a_rejected_pair_outside_the_collection_is_left_out(made):
+    made.reject("term", "麒麟", "giraffe")
+    assert "giraffe" not in [each.text for each in made.lookup("麒麟").entries[0].dictionary]
 
 
 def test_filters(made):
@@ -111,7 +135,7 @@ def test_the_search_finds_what_a_plain_scan_finds(template, part):
 
 def test_the_command_prints_evidence_and_no_control_characters(taiyaku, made):
     printed = taiyaku("lookup", "奥嵯峨", "--db", made.path).stdout
-    assert printed.startswith("奥嵯峨 [おくさが]\n  mined\n    0.93  Okusaga  科学/地震学会\n")
+    assert printed.startswith("奥嵯峨 [おくさが]\n  in the documents\n    0.93  Okusaga  new, 科学/地震学会\n")
     assert "<script>" in printed
     assert "\x0b" not in printed
 
