@@ -19,6 +19,7 @@ from taiyaku.spelling import english_key, is_japanese
 MAX_GLOSSES = 30
 MOST_READINGS, READING_PROBABILITY = 8, 0.1  # of a piece, and what they share
 LONGEST_INNER_PIECE = 3  # characters; a long word also has the pieces that leave at least as many
+LONG_WORD = 3  # characters
 LONGEST_GLOSS = 4  # content words
 FREQUENCY_POWER = 0.2  # a gloss whose words are common in the English text counts a little more
 # What the dictionary says of a phrase for a term: nothing, that the term is read so, that it is a derivative of a
@@ -84,19 +85,17 @@ class Glosses:
         listed = {form for key in keys for form in _forms(key)}
         related = set(map(_roots, keys))
         # A long word that English text uses in romaji is no error, though the dictionary translates it.
-        romaji = {
-            _forms(romanise(g.reading))[0]
-            for g in glosses
-            if len(self.pieces[term]) > 2 and KANJI.match(self.pieces[term])
-        }
-        return [
-            LISTED
-            if not listed.isdisjoint(_forms(key))
-            else DERIVED
-            if _roots(key) in related
-            else ROMANISED * (_forms(key)[0] in romaji)
-            for key in map(english_key, phrases)
-        ]
+        is_long = len(self.pieces[term]) >= LONG_WORD and KANJI.match(self.pieces[term])
+        romaji = {_forms(romanise(reading))[0] for reading in {gloss.reading for gloss in glosses if is_long}}
+
+        def verdict(forms: tuple[str, str], roots: str) -> int:
+            if not listed.isdisjoint(forms):
+                return LISTED
+            if roots in related:
+                return DERIVED
+            return ROMANISED if forms[0] in romaji else WRONG
+
+        return [verdict(*_forms_and_roots(phrase)) for phrase in phrases]
 
     def _words(self, ja: JapaneseTerms, en: EnglishTerms) -> sparse.csr_array:
         """Pieces by English words: 1 for the words of a piece's likeliest gloss, less for the others."""
@@ -127,6 +126,12 @@ class Glosses:
         rows, values = np.array(pieces, np.int32), np.array(weights, np.float32)
         values /= group_max(rows, values, len(self.pieces))[rows]
         return table(rows, words, values, (len(self.pieces), len(en.words)))
+
+
+@lru_cache(maxsize=1 << 17)
+def _forms_and_roots(phrase: str) -> tuple[tuple[str, str], str]:
+    key = english_key(phrase)
+    return _forms(key), _roots(key)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -88,28 +88,18 @@ class LexiconRows:
         main = np.zeros(len(self._rank), np.int64)
         best = ranks(places.row, places.data) == 0
         main[places.row[best]] = self._category_ids[places.col[best]]
-        signals = self._signals
-        labels = [[f'"{kind}":{step / 100}' for step in range(101)] for kind in signals]
-        strengths = (
-            np.rint(np.array(list(signals.values())).reshape(len(signals), len(main)).T * 100).astype(int).tolist()
-        )
         columns = (self._term_row + 1, self._confidence, self._rank, self._is_new, main)
-        for row, (term, confidence, rank, is_new, category) in enumerate(
-            zip(*(c.tolist() for c in columns), strict=True)
-        ):
-            shown = [
-                label[step] for label, step in zip(labels, strengths[row], strict=True) if step >= LEAST_SIGNAL * 100
-            ]
-            yield (
-                row + 1,
-                term,
-                *self._english[row],
-                confidence,
-                rank,
-                is_new,
-                category or None,
-                f"{{{','.join(shown)}}}",
-            )
+        rows = zip(self._english, self._signal_texts(), *(column.tolist() for column in columns), strict=True)
+        for number, (english, signals, term, confidence, rank, is_new, category) in enumerate(rows, 1):
+            yield number, term, *english, confidence, rank, is_new, category or None, signals
+
+    def _signal_texts(self) -> Iterator[str]:
+        """As JSON, in hundredths. Joining ready pieces is several times quicker than `json.dumps`."""
+        labels = [[f'"{kind}":{step / 100}' for step in range(101)] for kind in self._signals]
+        strengths = np.array(list(self._signals.values())).reshape(len(labels), len(self._rank)).T
+        for steps in np.rint(strengths * 100).astype(int).tolist():
+            shown = [label[step] for label, step in zip(labels, steps, strict=True) if step >= LEAST_SIGNAL * 100]
+            yield f"{{{','.join(shown)}}}"
 
     def _example_rows(self) -> Iterator[tuple]:
         left, right = findings.examples(self._collection, self._pairs, self._matches)
