@@ -44,6 +44,7 @@ TAGS = {"h": "<h2{}>{}</h2>", "i": "<ul><li{}>{}</li></ul>", "c": "<table><tr><t
 MOST_UNSHARED = 0.25  # of a bead that is right
 OPENING = 12  # passages of a page that is flattened
 NEIGHBOURS = 3
+JOINED = 0.1  # the share of sentences that one side runs on into the next, as a freer translator would
 CONFIDENT = 0.9
 
 
@@ -61,6 +62,8 @@ class Condition(NamedTuple):
 CONDITIONS = {
     "parallel": Condition(500, is_named=True),
     "unnamed": Condition(500),
+    "outdated": Condition(700, dropped=0.01, swapped=0.02),
+    "unformatted": Condition(2500, dropped=0.02, is_flat=True),
     "revised": Condition(700, paired=0.8, dropped=0.1, swapped=0.05),
     "abridged": Condition(2500, paired=0.6, dropped=0.2, swapped=0.05, is_flat=True),
     "comparable": Condition(2500, paired=0.25, dropped=0.3, swapped=0.1, is_flat=True),
@@ -140,12 +143,31 @@ def likest(passage: Passage, others: Page) -> Passage:
     return max(others, key=likeness, default=passage)._replace(kind=passage.kind, paragraph=passage.paragraph)
 
 
+def with_joins(page: Page, rng: random.Random) -> Page:
+    """The meaning stays, but the two sides no longer end all their sentences at the same places."""
+    joined, rate = page[:2], rng.uniform(0, 2 * JOINED)
+    for each in page[2:]:
+        last = joined[-1]
+        if (
+            last.paragraph == each.paragraph
+            and last.ja.endswith("。")
+            and last.en.endswith(".")
+            and rng.random() < rate
+        ):
+            ja, en = rng.choice([(f"{last.ja[:-1]}、", f"{last.en} "), (last.ja, f"{last.en[:-1]}; ")])
+            joined[-1] = last._replace(ja=ja + each.ja, en=en + each.en)
+        else:
+            joined.append(each)
+    return joined
+
+
 def rewrite(pages: list[Page], condition: Condition, rng: random.Random) -> tuple[dict[str, Page], dict[str, Page]]:
     """Each side's pages by their file names."""
     pages = openings(pages) if condition.is_flat else pages
     chosen = list(zip(pages, near_duplicates(pages), strict=True))
     sides: tuple[dict[str, Page], dict[str, Page]] = {}, {}
     for page, near in rng.sample(chosen, min(condition.pages, len(chosen))):
+        page = with_joins(page, rng)
         is_paired = rng.random() < condition.paired / (2 - condition.paired)
         dropped, swapped = rng.uniform(0, 2 * condition.dropped), rng.uniform(0, 2 * condition.swapped)
         name = f"{rng.getrandbits(48):x}"
@@ -246,10 +268,12 @@ def report(samples: dict[str, Sample]) -> None:
     weights, errors = fit(x, right, page)
     for name, weight, error in zip(joined, weights, errors, strict=True):
         print(f'"{name}": {weight:.2f},  # ± {error:.2f}')
-    confident = expit(np.minimum(x @ weights, joined["aligned"])) >= CONFIDENT
-    print(f"\n{'':12}{'beads':>8}{'right':>8}{'precision':>11}{'of the right':>14}")
+    print(f"\nEach collection at a confidence of {CONFIDENT}, by weights that were fitted on the others:")
+    print(f"{'':12}{'beads':>8}{'right':>8}{'precision':>11}{'of the right':>14}")
     for name in samples:
-        own, kept = right[condition == name], right[(condition == name) & confident]
+        held = condition == name
+        score = np.minimum(x @ fit(x[~held], right[~held], page[~held])[0], joined["aligned"])
+        own, kept = right[held], right[held & (expit(score) >= CONFIDENT)]
         print(f"{name:12}{len(own):8,}{own.mean():8.3f}{kept.mean():11.3f}{kept.sum() / own.sum():14.3f}")
 
 

@@ -9,17 +9,22 @@ from scipy.special import expit, logit
 
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
 from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.stretches import LEAST_BEAD, LONGEST_UNIT
 
 # As benchmarks/memory_weights.py prints them for LibreOffice 7.4's help. Fit them again when a feature changes.
 WEIGHTS = {
-    "constant": -1.88,
-    "aligned": 0.34,  # the aligner's log odds
-    "complete": 0.46,  # whether each side's words show on the other
-    "names_missed": -1.83,  # Latin words and numbers that the English lacks
-    "joined_among_gaps": -88.59,  # several sentences a side, where many are left out
-    "texts_paired": 0.12,  # the log odds of the pair of texts
-    "texts_complete": 0.13,  # `complete`, summed over the texts
-    "texts_covered": 0.58,  # the log odds that one of their sentences matches
+    "constant": -1.16,
+    "aligned": 0.38,  # the aligner's log odds
+    "complete": 0.16,  # whether each side's words show on the other
+    "complete_among_gaps": 1.78,  # that counts for more in a collection that leaves much out
+    "names_missed": -0.79,  # Latin words and numbers that the English lacks
+    "lengths_differ": -1.56,
+    "joined": -4.36,  # several sentences on a side, of which one may have no counterpart
+    "joined_in_step": 0.82,  # that is rarer in a collection that leaves little out
+    "ends_needed": 0.48,  # how much less complete it is without a first or last sentence
+    "stretched": -1.45,  # it is no likely bead, but was put together from several or from leftovers
+    "texts_paired": 0.14,  # the log odds of the pair of texts
+    "texts_covered": 0.67,  # the log odds that one of their sentences matches
 }
 # The weights suit collections in which at least this share of documents have a counterpart. Under it, a close match
 # is more often a near-duplicate, and its odds fall with this power of the share.
@@ -29,18 +34,20 @@ SUREST = 1 - 1e-3
 
 def features(aligner: SentenceAligner, texts: Links, beads: Beads, asked: Beads) -> dict[str, np.ndarray]:
     """Of the `asked` beads. `beads` are what the aligner returned for `texts`."""
-    size, pair = len(texts.ja), asked.pair
-    covered = covered_share(aligner, texts, beads)
-    complete = np.bincount(beads.pair, beads.probability * aligner.completeness(beads), size)
+    complete, joined = aligner.completeness(asked), asked.ja_count + asked.en_count > 2
     return {
-        "constant": np.ones(len(pair)),
+        "constant": np.ones(len(asked.pair)),
         "aligned": _log_odds(asked.probability),
-        "complete": aligner.completeness(asked),
+        "complete": complete,
+        "complete_among_gaps": complete * (1 - aligner.in_step),
         "names_missed": aligner.names_missed(asked),
-        "joined_among_gaps": (asked.ja_count + asked.en_count > 2) * (1 - covered[pair]) * (1 - aligner.in_step),
-        "texts_paired": _log_odds(texts.weight)[pair],
-        "texts_complete": np.arcsinh(complete)[pair],
-        "texts_covered": _log_odds(covered)[pair],
+        "lengths_differ": abs(np.log(aligner.length_ratio(asked))),
+        "joined": joined,
+        "joined_in_step": joined * _log_odds(aligner.in_step),
+        "ends_needed": np.arcsinh(np.where(joined, complete - _best_trimmed(aligner, asked), 0)),
+        "stretched": ~np.isin(_keys(aligner, asked), _keys(aligner, beads)[beads.probability >= LEAST_BEAD]),
+        "texts_paired": _log_odds(texts.weight)[asked.pair],
+        "texts_covered": _log_odds(covered_share(aligner, texts, beads))[asked.pair],
     }
 
 
@@ -55,6 +62,22 @@ def confidence(found: dict[str, np.ndarray], paired_share: float) -> np.ndarray:
     """Never above the aligner's probability."""
     score = sum(weight * found[name] for name, weight in WEIGHTS.items())
     return expit(np.minimum(score + RARITY_WEIGHT * np.log(min(paired_share / USUALLY_PAIRED, 1)), found["aligned"]))
+
+
+def _best_trimmed(aligner: SentenceAligner, beads: Beads) -> np.ndarray:
+    """The greatest completeness that each bead has without the first or last sentence of a side."""
+    best = np.full(len(beads.pair), -np.inf)
+    for ja, en, is_first in (1, 0, 1), (1, 0, 0), (0, 1, 1), (0, 1, 0):
+        rows = np.flatnonzero((beads.ja_count > ja) & (beads.en_count > en))
+        pair, i, j, a, b, probability = beads.take(rows)
+        trimmed = Beads(pair, i + ja * is_first, j + en * is_first, a - ja, b - en, probability)
+        best[rows] = np.maximum(best[rows], aligner.completeness(trimmed))
+    return best
+
+
+def _keys(aligner: SentenceAligner, beads: Beads) -> np.ndarray:
+    sizes = len(aligner.ja) + 1, len(aligner.en) + 1, LONGEST_UNIT + 1, LONGEST_UNIT + 1
+    return np.ravel_multi_index((beads.ja, beads.en, beads.ja_count, beads.en_count), sizes)
 
 
 def _log_odds(probability: np.ndarray) -> np.ndarray:

@@ -107,13 +107,17 @@ class SentenceAligner:
         """The probability that a bead is followed by another, with no gap."""
         return np.exp(self._model.steps[MATCH, MATCH])
 
+    def length_ratio(self, beads: Bead | Beads) -> np.ndarray:
+        """Of the Japanese to the English; 1 is usual."""
+        ja, en = (side.length_sums for side in self._sides)
+        return (ja[beads.ja + beads.ja_count] - ja[beads.ja] + 1) / (en[beads.en + beads.en_count] - en[beads.en] + 1)
+
     def expansion(self, bead: Bead) -> float:
         """The length of the translation to that of the original; 1 is usual.
 
         Translators split sentences more often than they join them, which shows which side is the translation.
         """
-        ja, en = (side.length_sums for side in self._sides)
-        ratio = (ja[bead.ja + bead.ja_count] - ja[bead.ja] + 1) / (en[bead.en + bead.en_count] - en[bead.en] + 1)
+        ratio = float(self.length_ratio(bead))
         return ratio if np.exp(self._model.shapes) @ (SHAPES[:, 0] - SHAPES[:, 1]) >= 0 else 1 / ratio
 
     def completeness(self, beads: Beads) -> np.ndarray:
