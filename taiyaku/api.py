@@ -9,6 +9,7 @@ from taiyaku.db.connection import connect
 from taiyaku.db.decisions import Decision, record
 from taiyaku.db.exports import Selection
 from taiyaku.db.reading import snapshot
+from taiyaku.files.encodings import decoding
 from taiyaku.pipeline.results import decide, export
 from taiyaku.pipeline.results.concordance import Concordance, concordance
 from taiyaku.pipeline.results.items import Placement, as_items, batches
@@ -159,7 +160,7 @@ class Database:
         with connect(self.path) as db:
             return decide.decide(db, decisions)
 
-    def import_decisions(self, path: StrPath) -> int:
+    def import_decisions(self, path: StrPath, *, encoding: str | None = None) -> int:
         """As `taiyaku review --import`. Returns how many decisions were new or changed."""
-        with connect(self.path) as db:
+        with connect(self.path) as db, decoding(encoding):
             return len(record(db, decide.read_sheet(db, Path(path))))

@@ -25,7 +25,6 @@ MAX_PAPER_CELLS = 100_000_000  # words times spins, in the paper's annealer
 # Dictionaries and glossaries
 MAX_EDICT_LINE_CHARS = 30_000
 MAX_ENTRY_FORMS = 2000  # spellings times readings
-MAX_XML_DEPTH = 100
 MAX_ENTITY_CHARS = 1000
 
 # The web

@@ -1,13 +1,12 @@
 """One key for all the spellings of a word.
 
-Keys are stored in the database and compared by every layer, so this module lies below them all, and loads nothing.
+Keys are stored in the database and compared by every layer, so this module lies below them all.
 """
 
 import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 _JAPANESE = re.compile("[\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f]")
 _OPTIONAL_MARKS = re.compile("[・= ]|(?<=[ァ-ヶー]{2})ー$")
 _INNER_OKURIGANA = re.compile("(?<=[一-鿿])[りきちけめみれえび](?=[一-鿿])")
@@ -23,10 +22,6 @@ def normalise(text: str) -> str:
 
 def is_japanese(text: str) -> bool:
     return _JAPANESE.search(text) is not None
-
-
-def hiragana(text: str) -> str:
-    return text.translate(_TO_HIRAGANA)
 
 
 def japanese_key(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import cast
 
 import click
 
-from taiyaku.cli.options import column_option, db_option
+from taiyaku.cli.options import column_option, db_option, reads_files
 
 
 @click.command()
@@ -26,6 +26,7 @@ from taiyaku.cli.options import column_option, db_option
 @click.option("--lang", type=click.Choice(["ja", "en"]), help="The items' language. Default: told from each item.")
 @click.option("--all", "every", is_flag=True, help="The best five places of every item.")
 @click.option("--format", "format_name", type=click.Choice(["tsv", "csv", "jsonl"]), default="tsv", show_default=True)
+@reads_files
 def classify(
     texts: tuple[str, ...],
     db: Path,

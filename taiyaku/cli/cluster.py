@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from taiyaku.cli.options import EXISTING_FILE, seed_option
+from taiyaku.cli.options import EXISTING_FILE, reads_files, seed_option
 from taiyaku.clustering.options import METHODS, PRESETS, SIMILARITIES, Options
 
 checkpoint_option = click.option(
@@ -61,6 +61,7 @@ _RB_OPTIONS = (*_FEATURE_OPTIONS, "gamma", "restarts")
 @click.option("--clusters", type=int, metavar="K", help="EM: how many in all.  [default: the labels' classes]")
 @seed_option
 @checkpoint_option
+@reads_files
 def cluster(
     features: Path | None,
     graph: Path | None,

@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from taiyaku.cli.cluster import checkpoint_option
-from taiyaku.cli.options import EXISTING_FILE
+from taiyaku.cli.options import EXISTING_FILE, reads_files
 
 _METHOD_OF = {"tightness": "neighbours", "without": "neighbours", "discount": "takeuchi", "max_links": "takeuchi"}
 
@@ -59,9 +59,8 @@ _METHOD_OF = {"tightness": "neighbours", "without": "neighbours", "discount": "t
     help="takeuchi: drop words with more links.  [default: the top 0.5% of each side, if over 50]",
 )
 @checkpoint_option
-@click.pass_context
+@reads_files
 def cocluster(
-    context: click.Context,
     triples: Path,
     pairs: Path | None,
     without: tuple[str, ...],
@@ -80,7 +79,10 @@ def cocluster(
       mpiexec -n 8 taiyaku cocluster triples.tsv --method takeuchi --discount 0.3
     """
     for name, method in _METHOD_OF.items():
-        if method != options["method"] and context.get_parameter_source(name) != ParameterSource.DEFAULT:
+        if (
+            method != options["method"]
+            and click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
+        ):
             raise click.UsageError(f"--{name.replace('_', '-')} needs --method {method}.")
     from taiyaku.clustering.cocluster.clusters import Options
     from taiyaku.files.output import write_table

@@ -7,21 +7,10 @@ from typing import Any
 
 import click
 
+from taiyaku.cli.options import column_option, encoding_option
 from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 COLUMNS = ("lang", "category", "category_id", "url", "title", "text", "synonyms", "definition")
-
-
-def _columns(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
-    pairs = tuple(
-        (ours.strip().lower(), theirs.strip()) for ours, _, theirs in (value.partition("=") for value in values)
-    )
-    for value, (ours, theirs) in zip(values, pairs, strict=True):
-        if ours not in COLUMNS or not theirs:
-            raise click.BadParameter(f"{value!r} is not NAME=HEADER, where NAME is one of {', '.join(COLUMNS)}")
-        if ours != "category" and sum(ours == other for other, _ in pairs) > 1:
-            raise click.BadParameter(f"{ours} is named twice")
-    return pairs
 
 
 _OPTIONS = [
@@ -33,14 +22,8 @@ _OPTIONS = [
         type=click.Choice(["ja", "en"]),
         help="The language of tables and files that do not say, and the side that a bilingual vocabulary is.",
     ),
-    click.option(
-        "--column",
-        "columns",
-        metavar="NAME=HEADER",
-        multiple=True,
-        callback=_columns,
-        help=f"Where a table has one of {', '.join(COLUMNS)}. Repeat category for a column at each level.",
-    ),
+    column_option(COLUMNS, "category", "Repeat category for a column at each level."),
+    encoding_option,
     click.option(
         "--add", is_flag=True, help="Keep earlier sources. Otherwise a crawl replaces the languages it brings."
     ),

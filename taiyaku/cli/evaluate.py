@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from taiyaku.cli.options import EXISTING_FILE, db_option, seed_option
+from taiyaku.cli.options import EXISTING_FILE, db_option, reads_files, seed_option
 
 
 @click.command()
@@ -20,6 +20,7 @@ from taiyaku.cli.options import EXISTING_FILE, db_option, seed_option
     help="Without REFERENCE, hold back one in this many altlang links at a time.",
 )
 @seed_option
+@reads_files
 def evaluate(reference: Path | None, db: Path, errors: bool, folds: int, seed: int) -> None:
     """Score the category links.
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from taiyaku.cli.options import EXISTING_FILE
+from taiyaku.cli.options import EXISTING_FILE, reads_files
 from taiyaku.lexicon.text.frames.clause import KINDS
 
 
@@ -22,6 +22,7 @@ from taiyaku.lexicon.text.frames.clause import KINDS
     "[default: head for ja; all three for en]",
 )
 @click.option("--min-count", type=click.IntRange(1), default=1, show_default=True, help="Leave out rarer rows.")
+@reads_files
 def frames(paths: tuple[Path, ...], lang: str, db: Path | None, kinds: tuple[str, ...], min_count: int) -> None:
     """Count what each verb takes, for `cluster` and `cocluster`.
 

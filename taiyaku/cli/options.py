@@ -1,9 +1,13 @@
-"""Options that several commands share."""
+"""What several commands share."""
 
+import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 import click
+
+from taiyaku.files.encodings import decoding
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -21,6 +25,28 @@ seed_option = click.option(
     show_default=True,
     help="The same seed gives the same result.",
 )
+
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of the files that are not Unicode, such as cp932.  [default: detected]"
+)
+
+
+def reads_files(command: Callable) -> Callable:
+    """Gives a command `--encoding`, for every file that it reads."""
+
+    @encoding_option
+    @functools.wraps(command)
+    def decoded(*args: object, encoding: str | None, **values: object) -> None:
+        with decoding(encoding):
+            command(*args, **values)
+
+    return decoded
+
+
+def printable(text: str) -> str:
+    """A listing's text must not steer the terminal."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]", " ", text)
 
 
 def column_option(names: tuple[str, ...], repeatable: str = "", more_help: str = "") -> Callable:

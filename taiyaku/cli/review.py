@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from taiyaku.cli.options import EXISTING_FILE, db_option
+from taiyaku.cli.options import EXISTING_FILE, db_option, reads_files
 from taiyaku.progress import log
 
 
@@ -15,6 +15,7 @@ from taiyaku.progress import log
 @click.option("--import", "sheet", type=EXISTING_FILE, help="Take the decisions in a spreadsheet, and serve no page.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the page in your browser.")
+@reads_files
 def review(db: Path, sheet: Path | None, port: int, open_browser: bool) -> None:
     """Accept, reject and correct results, on a local page or from a spreadsheet.
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from taiyaku.cli.cluster import checkpoint_option, hard_option, preset_option, restarts_option, threshold_option
-from taiyaku.cli.options import EXISTING_FILE, seed_option
+from taiyaku.cli.options import EXISTING_FILE, reads_files, seed_option
 from taiyaku.clustering.options import METHODS, SIMILARITIES, Options
 
 
@@ -34,6 +34,7 @@ def list_option(name: str, kind: click.ParamType, description: str, default: str
 @click.argument("clusters", type=EXISTING_FILE, nargs=-1, required=True)
 @click.argument("classes", type=EXISTING_FILE)
 @click.option("--exclude", type=EXISTING_FILE, help="Leave out this table's words, such as those given as labels.")
+@reads_files
 def score(clusters: tuple[Path, ...], classes: Path, exclude: Path | None) -> None:
     """Score clusters against your own classes.
 
@@ -69,6 +70,7 @@ def score(clusters: tuple[Path, ...], classes: Path, exclude: Path | None) -> No
 @hard_option
 @seed_option
 @checkpoint_option
+@reads_files
 def sweep(features: Path, classes: Path, draws: int, plots: Path | None, checkpoint: Path | None, **given: Any) -> None:
     """Cluster under every combination of some settings, and score each.
 

@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from taiyaku.cli.crawl_options import crawl_options
-from taiyaku.cli.options import EXISTING_FILE, db_option, seed_option
+from taiyaku.cli.options import EXISTING_FILE, db_option, encoding_option, seed_option
 from taiyaku.pipeline.settings import EVIDENCE, SENSE_METHODS, Settings
 from taiyaku.progress import log
 
@@ -79,6 +79,7 @@ _OPTIONS = {
         help="Passes; each later one translates with the confident pairs of the one before.",
     ),
     "seed": seed_option,
+    "encoding": encoding_option,
 }
 
 
@@ -103,7 +104,7 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
-@_settings_options(*_OPTIONS)
+@_settings_options(*(name for name in _OPTIONS if name != "encoding"))  # which the crawl's options have
 @crawl_options
 def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **values: Any) -> None:
     """Crawl, translate, align and extract, skipping what is current.
@@ -119,6 +120,7 @@ def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **va
     from taiyaku.pipeline.stages import plan
     from taiyaku.pipeline.stages import run as running
 
+    values["encoding"] = crawl_settings.encoding
     if sources:
         settings = Settings(**values)
     else:
@@ -153,7 +155,7 @@ def _run_stage(stage: str, db: Path, values: dict[str, Any]) -> None:
 
 
 @click.command()
-@_settings_options("dictionaries", "glossaries", "senses", "seed")
+@_settings_options("dictionaries", "glossaries", "senses", "seed", "encoding")
 def translate(db: Path, **values: Any) -> None:
     """Find words, and choose a translation for each occurrence.
 
@@ -167,7 +169,9 @@ def translate(db: Path, **values: Any) -> None:
 
 
 @click.command()
-@_settings_options("anchors", "encoder", "without", "prune", "judge", "judge_model", "judge_requests", "seed")
+@_settings_options(
+    "anchors", "encoder", "without", "prune", "judge", "judge_model", "judge_requests", "seed", "encoding"
+)
 def align(db: Path, **values: Any) -> None:
     """Link categories, and pair documents.
 

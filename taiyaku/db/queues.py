@@ -5,6 +5,8 @@ import sqlite3
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from jaconv import kata2hira
+
 from taiyaku import spelling
 from taiyaku.db.entries import examples
 from taiyaku.db.reading import dicts, find_category
@@ -60,7 +62,7 @@ _QUEUES = {
 
 def _search_values(db: sqlite3.Connection, kind: str, search: str) -> dict[str, str]:
     text = spelling.normalise(search)
-    values = {"text": search.lower(), "reading": spelling.hiragana(text)}
+    values = {"text": search.lower(), "reading": kata2hira(text)}
     if kind == "category":
         values["en"] = json.dumps([row[0] for row in categories_containing(db, "en", search)])
     elif kind == "term":

@@ -111,7 +111,7 @@ def _zip_members(archive: zipfile.ZipFile, name: str, size: int) -> Iterator[Mem
     members = zip_members(archive, name, size)
     # Windows writes names in the local encoding, and zipfile reads those as cp437.
     raw = {info: info.filename.encode("cp437") for info in members if not info.flag_bits & _UTF8_NAME}
-    encoding = encoding_of(raw.values())
+    encoding = encoding_of(b"\n".join(raw.values()))
     with reading(name):
         for info in members:
             with archive.open(info) as content:

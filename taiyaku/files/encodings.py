@@ -1,38 +1,79 @@
-"""Which encoding a file is in, by chardetng, the detector of Firefox."""
+"""Which encoding a file is in, by chardet or by the user's word."""
 
 import codecs
 import re
-import statistics
-from collections.abc import Iterable
-from itertools import chain, islice
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
-import chardetng_py
+from taiyaku.errors import TaiyakuError
+from taiyaku.progress import log
 
-# Of each family, the widest: cp932 has ①, and euc_jis_2004 has ㎝ and JIS X 0212.
-CODECS = {"UTF-8": "utf-8-sig", "Shift_JIS": "cp932", "EUC-JP": "euc_jis_2004", "ISO-2022-JP": "iso2022_jp_ext"}
-VOTING_LINES, VOTING_BYTES = 100, 2048
+UTF_8 = ("ascii", "utf-8", "utf-8-sig")
+# A file in one of these cannot be mistaken for another, so --encoding does not apply to it.
+EVIDENT = (*UTF_8, "utf-16", "iso2022_jp_2", "iso2022_jp_ext")
+# Of each family, the widest: cp932 has ①, and euc_jis_2004 has ㎝.
+GUESSED = ("cp932", "euc_jis_2004", "cp1252")
+# ASCII fits every encoding, and much of it would make a few Japanese words pass for Western ones.
 _BEYOND_ASCII = re.compile(rb"(?:[\x80-\xff]|\x1b\$)[^\r\n]*")
-_UNLIKE_WESTERN = re.compile(rb"[\x80-\xff].?[\x80-\xff]|[\x81\x8d\x8f\x90\x9d]")
 
 
-def _guess(line: bytes) -> str:
-    detector = chardetng_py.EncodingDetector()
-    detector.feed(line[:VOTING_BYTES], last=len(line) < VOTING_BYTES)  # a long line is cut, perhaps inside a character
-    # A short Japanese line needs the hint, but with it the ’s of a Western file would pass for a kanji.
-    hint = b"jp" if _UNLIKE_WESTERN.search(line) else None
-    return CODECS.get(detector.guess(tld=hint, allow_utf8=True), "cp1252")
+class _Decoding(NamedTuple):
+    stated: str | None
+    files: dict[str, str]  # the encoding of each that is not UTF-8
 
 
-def encoding_of(blocks: Iterable[bytes]) -> str:
-    """The codec for a file. Its first lines that go beyond ASCII vote, so that a damaged one cannot garble the rest."""
-    blocks = iter(blocks)
-    first = next(blocks, b"")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    telling = (block for block in chain([first], blocks) if not block.isascii() or b"\x1b" in block)
-    lines = (match[0] for block in telling for match in _BEYOND_ASCII.finditer(block))
-    return statistics.mode([*map(_guess, islice(lines, VOTING_LINES))] or [CODECS["UTF-8"]])
+_decoding: ContextVar[_Decoding | None] = ContextVar("decoding", default=None)
 
 
-def decode(data: bytes) -> str:
-    return data.decode(encoding_of([data]), "replace")
+@contextmanager
+def decoding(encoding: str | None) -> Iterator[dict[str, str]]:
+    """Inside the block, a file that is not Unicode is read as `encoding`. Those that are not UTF-8 are reported."""
+    try:
+        "".encode(encoding or "utf-8").decode(encoding or "utf-8")
+        state = _Decoding(encoding and codecs.lookup(encoding).name, {})
+    except (LookupError, ValueError):
+        raise TaiyakuError(f"--encoding {encoding} is unknown; usual ones are cp932, euc-jp and cp1252") from None
+    token = _decoding.set(state)
+    try:
+        yield state.files
+    finally:
+        _decoding.reset(token)
+    names = defaultdict(list)
+    for name, codec in state.files.items():
+        names[codec].append(name)
+    for codec, (first, *others) in names.items():
+        log.info(f"Read {first}{f' and {len(others):,} more' * bool(others)} as {codec}; --encoding names another")
+
+
+def encoding_of(sample: bytes, name: str = "") -> str:
+    """Python's codec for a file that has this sample."""
+    import chardet
+
+    stated, files = _decoding.get() or (None, {})
+    telling = b"\n".join(_BEYOND_ASCII.findall(sample))
+    found = chardet.detect(
+        telling,
+        include_encodings=EVIDENT if stated else EVIDENT + GUESSED,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    codec = found["encoding"] or stated or "utf-8"
+    if codec in UTF_8:
+        return "utf-8-sig"
+    if name:
+        files[name] = codec
+    return codec
+
+
+def lossy_text(data: bytes) -> str:
+    """With U+FFFD for what does not decode: for telling what kind a file is, and for strangers' web pages."""
+    return data.decode(encoding_of(data), "replace")
+
+
+def is_binary(head: bytes) -> bool:
+    """Whether a file that starts so is no text. A text may have a stray NUL."""
+    text = lossy_text(head)
+    return text.count("\0") > len(text) // 1000 + 1

@@ -2,8 +2,9 @@
 
 import csv
 import json
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import tee
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
@@ -18,36 +19,27 @@ def refuse(place: str, cause: str) -> None:
     raise TaiyakuError(f"{place}: {cause}")
 
 
+def refuse_huge(place: str) -> None:
+    refuse(place, f"the record has over {limits.MAX_FIELD_CHARS:,} characters")
+
+
 def delimited_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[Row]:
     """Cells quoted as `csv` does. A quote that is never closed properly is plain text, and swallows no rows."""
-    numbered = enumerate(lines, 1)
-    waiting: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
-    reread = 0
-
-    def record() -> Iterator[str]:
-        yield line
-        while following := waiting.popleft() if waiting else next(numbered, None):
-            taken.append(following)
-            yield following[1]
-
-    for first in numbered:
-        waiting.append(first)
-        while waiting:
-            number, line = waiting.popleft()
-            if '"' in line:
-                try:
-                    cells = next(csv.reader(record(), delimiter=delimiter, strict=True, skipinitialspace=True))
-                except csv.Error:
-                    cells = line.split(delimiter)
-                    waiting.extendleft(reversed(taken))
-                    reread += len(taken)
-                    if reread > limits.MAX_REREAD_LINES:
-                        refuse(f"{name}, line {number}", "too many quotes are never closed")
-                taken.clear()
-                yield number, cells
-            else:
-                yield number, line.split(delimiter)
+    number, reread = 1, 0
+    while True:
+        lines, unread = tee(lines)
+        reader, first = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True), number
+        with suppress(csv.Error):
+            for cells in reader:
+                yield number, cells or [""]
+                while number < first + reader.line_num:
+                    next(unread)
+                    number += 1
+            return
+        yield number, next(csv.reader(unread, delimiter=delimiter, quoting=csv.QUOTE_NONE))
+        lines, number, reread = unread, number + 1, reread + first + reader.line_num - number - 1
+        if reread > limits.MAX_REREAD_LINES:
+            refuse(f"{name}, line {number - 1}", "too many quotes are never closed")
 
 
 def cell_text(value: object) -> str:

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import shutil
 import tarfile
 import tempfile
@@ -20,9 +21,8 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.files.encodings import encoding_of
 
 BLOCK = 1 << 18
-# Stands for bytes that the encoding does not allow. Unlike U+FFFD, it is never part of a sound text.
-UNREADABLE = "\uffff"
-codecs.register_error("mark", lambda error: (UNREADABLE, error.end))
+SAMPLE_BYTES = 1 << 16
+UNDECODED = re.compile("[\udc80-\udcff]")
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -132,20 +132,62 @@ def open_binary(path: Path | str, name: str = "") -> Iterator[IO[bytes]]:
         yield unpack(stream, name, size)
 
 
-def as_text(
-    stream: IO[bytes], name: str, errors: str = "replace", encoding: str | None = None, newline: str | None = None
-) -> IO[str]:
-    """A seekable stream from its start as text, with every line ending in \\n."""
+class UndecodableError(TaiyakuError):
+    def __init__(self, place: str, encoding: str) -> None:
+        self.place = place
+        self.cause = f"the text is not valid {encoding.removesuffix('-sig')}; mend it, or give its --encoding"
+        super().__init__(f"{place}: {self.cause}")
+
+
+class _Strict(_Guarded):
+    """Names the line of bytes that do not decode, which TextIOWrapper cannot."""
+
+    def __init__(self, stream: IO[bytes], name: str, encoding: str) -> None:
+        super().__init__(stream, name, float("inf"), limits.MAX_LINE_BYTES)
+        self._encoding = encoding
+        self.seek(0)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._decoder, self._lines = codecs.getincrementaldecoder(self._encoding)(), 1
+        return super().seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        size = super().readinto(buffer)
+        try:
+            self._lines += self._decoder.decode(bytes(buffer[:size]), final=not size).count("\n")
+        except UnicodeDecodeError as error:
+            self._lines += error.object[: error.start].decode(self._encoding, "replace").count("\n")
+            raise UndecodableError(f"{self._name}, line {self._lines}", self._encoding) from None
+        return size
+
+
+def first_block(stream: IO[bytes]) -> bytes:
+    stream.seek(0)
+    return stream.read(BLOCK)
+
+
+def _sample(stream: IO[bytes], name: str) -> bytes:
+    """The first block of whole lines that goes beyond ASCII."""
     lines = io.BufferedReader(_Guarded(stream, name, float("inf"), limits.MAX_LINE_BYTES), BLOCK)
     stream.seek(0)
-    if encoding is None:
-        encoding = encoding_of(iter(lambda: lines.read(BLOCK) + lines.readline(), b""))
-        lines.seek(0)
-    return io.TextIOWrapper(lines, encoding=encoding, errors=errors, newline=newline)
+    blocks = iter(lambda: lines.read(SAMPLE_BYTES) + lines.readline(), b"")
+    return next((block for block in blocks if not block.isascii() or b"\x1b" in block), b"")
+
+
+def as_text(stream: IO[bytes], name: str) -> IO[str]:
+    """A seekable stream from its start as text, with every line ending in \\n."""
+    encoding = encoding_of(_sample(stream, name), name)
+    return io.TextIOWrapper(io.BufferedReader(_Strict(stream, name, encoding), BLOCK), encoding)
+
+
+def as_dump_text(stream: IO[bytes], name: str, newline: str | None = None) -> IO[str]:
+    """For a published dump, whose user cannot mend it: UTF-8, in which UNDECODED finds the bytes that are not."""
+    stream.seek(0)
+    lines = io.BufferedReader(_Guarded(stream, name, float("inf"), limits.MAX_LINE_BYTES), BLOCK)
+    return io.TextIOWrapper(lines, "utf-8-sig", "surrogateescape", newline)
 
 
 @contextmanager
-def open_text(path: Path | str, errors: str = "replace") -> Iterator[IO[str]]:
-    """`with open_text(path) as lines`. With errors="mark", bytes that cannot be decoded become UNREADABLE."""
+def open_text(path: Path | str) -> Iterator[IO[str]]:
     with open_binary(path) as stream:
-        yield as_text(stream, str(path), errors)
+        yield as_text(stream, str(path))

@@ -12,8 +12,17 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.rows import OnDamage, Row, cell_text, delimited_rows, json_array_as_lines, json_records, refuse
-from taiyaku.files.streams import UNREADABLE, as_text, open_binary
+from taiyaku.files.rows import (
+    OnDamage,
+    Row,
+    cell_text,
+    delimited_rows,
+    json_array_as_lines,
+    json_records,
+    refuse,
+    refuse_huge,
+)
+from taiyaku.files.streams import as_text, open_binary
 from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
 
 if TYPE_CHECKING:
@@ -88,7 +97,7 @@ def find_tables(stream: IO[bytes], name: str, columns: Columns, on_damage: OnDam
         if found:
             return
     else:
-        text: Iterator[str] = as_text(stream, name, "mark")
+        text: Iterator[str] = as_text(stream, name)
         head = list(islice(text, limits.MAX_HEADER_LINE))
         if re.match(r"\s*\[\s*\{", "".join(line[:100] for line in head)):
             text = iter(json_array_as_lines("".join(chain(head, text)), name))
@@ -138,10 +147,8 @@ def records(table: Table, columns: Columns, on_damage: OnDamage = refuse) -> Ite
         if not whole or whole.isspace() or cells == table.header:
             continue
         if len(whole) > limits.MAX_FIELD_CHARS:
-            refuse(f"{table.name}, line {number}", f"the row has over {limits.MAX_FIELD_CHARS:,} characters")
-        if UNREADABLE in whole:
-            on_damage(f"{table.name}, line {number}", "bytes that are not in the file's encoding")
-        elif len(cells) > width and "".join(cells[width:]).strip():
+            refuse_huge(f"{table.name}, line {number}")
+        if len(cells) > width and "".join(cells[width:]).strip():
             on_damage(f"{table.name}, line {number}", f"{len(cells)} cells where the header has {width}")
         else:
             cells += [""] * (width + 1 - len(cells))

@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from taiyaku.db import decisions, jamdict
 from taiyaku.files.cache import cache_folder
+from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.compiling import FORMAT, compile_dictionary
 from taiyaku.lexicon.dictionary.entries import Entry, Sense
@@ -21,10 +22,16 @@ from taiyaku.progress import log, track
 
 def load_dictionary(settings: Settings) -> Dictionary:
     """The dictionaries with the glossaries in front. Mined and reviewed pairs are the caller's to add."""
-    folder = cache_folder() / "dictionaries" / _content_key(settings.dictionaries)
+    folder = cache_folder() / "dictionaries" / _content_key(settings)
     if not folder.exists():
-        _compile(settings.dictionaries, folder)
-    return Dictionary(folder).adding(entry for path in settings.glossaries for entry in read_glossary(path))
+        with decoding(settings.encoding):
+            _compile(settings.dictionaries, folder)
+    return Dictionary(folder).adding(glossary_entries(settings))
+
+
+def glossary_entries(settings: Settings) -> list[Entry]:
+    with decoding(settings.encoding):
+        return [entry for path in settings.glossaries for entry in read_glossary(path)]
 
 
 def reviewed_dictionary(
@@ -39,8 +46,9 @@ def reviewed_dictionary(
     return dictionary, rejected | dictionary.forbidden
 
 
-def _content_key(paths: tuple[Path, ...]) -> str:
-    digest = hashlib.sha256(f"{FORMAT} {0 if paths else jamdict.PATH.stat().st_size}".encode())
+def _content_key(settings: Settings) -> str:
+    paths = settings.dictionaries
+    digest = hashlib.sha256(f"{FORMAT} {(settings.encoding or 0) if paths else jamdict.PATH.stat().st_size}".encode())
     for path in paths:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())

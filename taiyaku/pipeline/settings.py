@@ -30,6 +30,7 @@ class Settings:
     judge: str | None = None  # the URL of an OpenAI-compatible server; never stored
     judge_model: str | None = None  # without `judge`, only its stored answers count
     judge_requests: int = 500  # the most that one run sends
+    encoding: str | None = None  # of the dictionaries, glossaries and anchors that are not Unicode
 
     def __post_init__(self) -> None:
         if self.judge:

@@ -12,6 +12,7 @@ import pytest
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.encodings import decoding
 from taiyaku.files.streams import open_text
 from taiyaku.files.tables import read_coded, read_table
 
@@ -91,16 +92,39 @@ def test_the_encoding_is_found_after_megabytes_of_english(write):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("Men’s shoes", "cp1252"), ("Pokémon", "cp1252"), ("Men’s shoes", "cp932"), ("地震", "cp932"), ("é", "utf-8")],
+    [("Men’s shoes", "cp1252"), ("Pokémon", "cp1252"), ("地震", "cp932"), ("é", "utf-8")],
 )
 def test_a_short_line_in_a_legacy_encoding(write, text, encoding):
     with open_text(write("short.txt", text.encode(encoding))) as lines:
         assert lines.read() == text
 
 
-def test_one_bad_byte_does_not_garble_the_other_lines(write):
-    with open_text(write("bad.txt", "地震の観測\n".encode() + b"\xff\n" + "火山の噴火\n".encode())) as lines:
-        assert list(lines) == ["地震の観測\n", "\ufffd\n", "火山の噴火\n"]
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "iso2022_jp", "utf-16"])
+def test_a_few_japanese_words_among_english(write, encoding):
+    text = "地震,災害\n" + "shoes,Leather walking shoes for everyday use\n" * 500
+    with open_text(write("mostly-english.txt", text.encode(encoding))) as lines:
+        assert lines.read() == text
+
+
+@pytest.mark.parametrize("sound_lines", [20, 30_000])
+def test_bytes_that_do_not_decode_are_refused_with_their_line(write, sound_lines):
+    path = write("bad.csv", ("word,class\n" + "地震の観測,災害\n" * sound_lines).encode() + b"\xff,x\n")
+    with pytest.raises(TaiyakuError, match=rf"bad.csv, line {sound_lines + 2}: .* utf-8; .*--encoding"):
+        rows(path)
+
+
+def test_a_stated_encoding_holds_for_all_but_unicode_files(write, caplog):
+    text = "word,class\nземля,почва\n"
+    paths = write("old.csv", text.encode("koi8_r")), write("new.csv", text.encode())
+    with caplog.at_level("INFO", "taiyaku"), decoding("KOI8-R"):
+        assert [rows(path) for path in paths] == [[{"word": "земля", "class": "почва"}]] * 2
+    assert caplog.messages == [f"Read {paths[0]} as koi8-r; --encoding names another"]
+
+
+@pytest.mark.parametrize("name", ["sjis-ish", "rot13"])
+def test_an_unknown_encoding_is_refused(name):
+    with pytest.raises(TaiyakuError, match=f"--encoding {name} is unknown"), decoding(name):
+        pass
 
 
 def test_quoted_cells_span_lines_but_an_open_quote_swallows_none(write):
@@ -126,7 +150,7 @@ def test_a_bad_table_is_named_with_its_cause(write, content, message):
 
 @pytest.mark.parametrize(
     ("limit", "message"),
-    [("MAX_FIELD_CHARS", "the row has over"), ("MAX_LINE_BYTES", "has a line of over")],
+    [("MAX_FIELD_CHARS", "the record has over"), ("MAX_LINE_BYTES", "has a line of over")],
 )
 def test_a_huge_field_is_refused(write, monkeypatch, limit, message):
     monkeypatch.setattr(limits, limit, 1000)

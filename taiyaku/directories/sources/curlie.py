@@ -6,10 +6,11 @@ from typing import IO
 
 from taiyaku import limits
 from taiyaku.directories.sources import odp
-from taiyaku.directories.sources.records import Category, Listing, Reading, refuse_huge
+from taiyaku.directories.sources.records import Category, Listing, Reading
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.markup import html_text
-from taiyaku.files.streams import UNREADABLE, as_text
+from taiyaku.files.rows import refuse_huge
+from taiyaku.files.streams import UNDECODED, as_dump_text
 
 STRUCTURE_LINE = re.compile(r"\d+\t[^\t]*\t\d+(\t.*)?")
 CONTENT_LINE = re.compile(r"[^\t]+\t[^\t]*\t.*\t\d+\s*")
@@ -21,11 +22,11 @@ Known = dict[str, tuple[str | None, str]]
 
 def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[int, list[str]]]:
     # Only \n ends a record: a description may hold \r.
-    for number, line in enumerate(as_text(stream, name, "mark", newline="\n"), 1):
+    for number, line in enumerate(as_dump_text(stream, name, newline="\n"), 1):
         if len(line) > limits.MAX_FIELD_CHARS:
             refuse_huge(f"{name}, line {number}")
-        if UNREADABLE in line:
-            reading.damage(f"{name}, line {number}", "bytes that are not in the file's encoding")
+        if not line.isascii() and UNDECODED.search(line):
+            reading.damage(f"{name}, line {number}", "bytes that are not UTF-8")
         elif line := line.rstrip():
             yield number, line.split("\t")
 

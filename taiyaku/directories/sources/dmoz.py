@@ -8,10 +8,11 @@ from typing import IO
 
 from taiyaku import limits
 from taiyaku.directories.sources import odp
-from taiyaku.directories.sources.records import Category, Listing, Reading, Record, refuse_huge
+from taiyaku.directories.sources.records import Category, Listing, Reading, Record
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.markup import html_text
-from taiyaku.files.streams import BLOCK, UNREADABLE, as_text
+from taiyaku.files.rows import refuse_huge
+from taiyaku.files.streams import BLOCK, UNDECODED, as_dump_text
 
 _PREFIX = r"(?:\w{1,20}:)?"
 ROOT = re.compile(rf"<{_PREFIX}RDF[\s>]")
@@ -21,7 +22,7 @@ _OPENING = re.compile(rf"""<{_PREFIX}(\w+)\s+{_PREFIX}(?:id|about)\s*=\s*(?:"([^
 _FIELD = re.compile(rf"<{_PREFIX}(Title|Description|topic|catid)>(?:<!\[CDATA\[([^]]{{0,9999}})\]\]>|([^<]*))")
 _LINK = re.compile(rf'<{_PREFIX}(altlang|symbolic)\d?\s+{_PREFIX}resource="([^"<]*)"')
 _REFERENCE = re.compile(r"&#?\w{1,10};")
-_FORBIDDEN = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f{UNREADABLE}]")
+_FORBIDDEN = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f]|{UNDECODED.pattern}+")
 
 
 def _unescape(text: str) -> str:
@@ -32,7 +33,7 @@ def _unescape(text: str) -> str:
 
 def _elements(stream: IO[bytes], name: str) -> Iterator[tuple[int, str]]:
     """The line and the text of each record, up to the start of the next."""
-    text = as_text(stream, name, "mark", "utf-8-sig")
+    text = as_dump_text(stream, name)
     line, rest = 1, ""
     while block := text.read(max(BLOCK, len(rest))):
         rest += block
@@ -67,7 +68,7 @@ def read_dump(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Record
         if not opening or not (opening[4] or f"{kind}>" in element):
             reading.damage(f"{name}, line {line}", "the record is cut off")
             continue
-        if category is None or UNREADABLE in category or (kind == "ExternalPage" and not subject):
+        if category is None or UNDECODED.search(category) or (kind == "ExternalPage" and not subject):
             reading.damage(f"{name}, line {line}", "the record's category or URL is missing or unreadable")
             continue
         if category != written:
@@ -81,7 +82,7 @@ def read_dump(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Record
         if kind == "ExternalPage":
             yield Listing(lang, path, _unescape(subject or ""), _unescape(fields.get("Title", "")), description)
             continue
-        yield Category(lang, path, fields.get("catid", "").strip(), description and html_text(description))
+        yield Category(lang, path, _unescape(fields.get("catid", "")), description and html_text(description))
         for link, value in _LINK.findall(element):
             target = odp.clean_path(_without_label(_unescape(value)), f"{name}, line {line}")
             yield from odp.editor_link(link, path, target, reading.adult)

@@ -39,7 +39,7 @@ def _read_document(member: Member, path: PurePosixPath, reading: Reading) -> tup
         with member.open() as stream:
             prose = read_prose(stream, member.name, path.suffix.lower())
     except NoProseError as error:
-        reading.damage(member.name, error.cause)
+        reading.damage(error.place, error.cause)
         return None
     path = PurePosixPath(normalize("NFC", str(path)))  # macOS stores が as two characters
     folders = path.parent.parts

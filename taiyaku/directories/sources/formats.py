@@ -17,9 +17,9 @@ from taiyaku.directories.sources.vocabularies.concepts import Vocabulary
 from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD, syntax_of, xml_root
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member, archive_members, folder_members
-from taiyaku.files.encodings import decode
+from taiyaku.files.encodings import is_binary, lossy_text
 from taiyaku.files.prose.formats import PROSE_SUFFIXES
-from taiyaku.files.streams import BLOCK, as_text, open_binary
+from taiyaku.files.streams import as_text, first_block, open_binary
 from taiyaku.files.tables import MissingColumnsError
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
@@ -37,13 +37,12 @@ def recognise(stream: IO[bytes], reading: Reading) -> str:
 
     Anything else is a table, which may yet prove wrong.
     """
-    stream.seek(0)
-    data = stream.read(BLOCK)
+    data = first_block(stream)
     if data.startswith(WORKBOOK_MAGIC):
         return "table"
     if data.startswith(_MO_MAGIC):
         return "mo"
-    head = decode(data).lstrip()
+    head = lossy_text(data).lstrip()
     if not head:
         return "empty"
     if syntax := syntax_of(head):
@@ -71,7 +70,7 @@ def recognise(stream: IO[bytes], reading: Reading) -> str:
     paths = [line for line in lines if not line.startswith("#")]
     if 2 * sum(" > " in line for line in paths) > len(paths) and _headless(lines, reading):
         return "list"
-    return "binary" if head.count("\0") > len(head) // 1000 + 1 else "table"
+    return "binary" if is_binary(data) else "table"
 
 
 def _headless(lines: list[str], reading: Reading) -> bool:

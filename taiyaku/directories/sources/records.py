@@ -102,7 +102,3 @@ def join_path(steps: Iterable[str], place: str) -> str:
     if len(path) > limits.MAX_PATH_CHARS:
         refuse(place, f"the category's path has over {limits.MAX_PATH_CHARS:,} characters")
     return path
-
-
-def refuse_huge(place: str) -> None:
-    refuse(place, f"the record has over {limits.MAX_FIELD_CHARS:,} characters")

@@ -4,6 +4,8 @@ import csv
 from itertools import groupby
 from typing import Any, BinaryIO
 
+from jaconv import hira2kata
+
 from taiyaku import __version__
 from taiyaku.files.formats.common import Export, as_utf8, xml
 
@@ -12,7 +14,6 @@ _TBX_PARTS = {"noun": "noun", "name": "properNoun", "verb": "verb", "adjective":
 _MECAB_PARTS = {"noun": (5139, "普通名詞"), "name": (4785, "固有名詞")}
 # Under that of most of UniDic's nouns, so that a term wins over its parts.
 _MECAB_COST = 1000
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
 def _element(tag: str, kind: str, text: str | None) -> str:
@@ -85,7 +86,7 @@ def write_mecab(stream: BinaryIO, export: Export) -> None:
             if (kind := pairs[0]["part_of_speech"] or "noun") not in _MECAB_PARTS:
                 continue
             context, part = _MECAB_PARTS[kind]
-            kana = pairs[0]["reading"].translate(_TO_KATAKANA) or "*"
+            kana = hira2kata(pairs[0]["reading"]) or "*"
             features = [
                 "名詞",
                 part,

@@ -16,9 +16,9 @@ _ZERO_WIDTH = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe]")
 class NoProseError(TaiyakuError):
     """A file that cannot be read, though the others in its folder may."""
 
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"{name}: {cause}")
-        self.cause = cause
+    def __init__(self, place: str, cause: str) -> None:
+        super().__init__(f"{place}: {cause}")
+        self.place, self.cause = place, cause
 
 
 class Block(NamedTuple):

@@ -3,9 +3,10 @@
 from typing import IO
 
 from taiyaku import limits
+from taiyaku.files.encodings import is_binary
 from taiyaku.files.prose.blocks import NoProseError, Prose
-from taiyaku.files.rows import refuse
-from taiyaku.files.streams import UNREADABLE, as_text
+from taiyaku.files.rows import refuse_huge
+from taiyaku.files.streams import UndecodableError, as_text, first_block
 
 MARKDOWN, HTML = (".md", ".markdown", ".mdx"), (".html", ".htm", ".xhtml")
 PROSE_SUFFIXES = (".txt", ".text", *MARKDOWN, *HTML, ".pdf", ".docx")
@@ -21,12 +22,14 @@ def read_prose(stream: IO[bytes], name: str, suffix: str) -> Prose:
         from taiyaku.files.prose.word import read_word
 
         return read_word(stream, name)
-    source = as_text(stream, name, "mark").read(limits.MAX_FIELD_CHARS + 1)
-    if len(source) > limits.MAX_FIELD_CHARS:
-        refuse(name, f"the record has over {limits.MAX_FIELD_CHARS:,} characters")
-    if "\0" in source or source.count(UNREADABLE) > len(source) // 20:
+    if is_binary(first_block(stream)):
         raise NoProseError(name, "not text")
-    source = source.replace(UNREADABLE, " ")
+    try:
+        source = as_text(stream, name).read(limits.MAX_FIELD_CHARS + 1)
+    except UndecodableError as error:
+        raise NoProseError(error.place, error.cause) from None
+    if len(source) > limits.MAX_FIELD_CHARS:
+        refuse_huge(name)
     if suffix in HTML:
         from taiyaku.files.prose.html import read_html
 

@@ -1,17 +1,17 @@
 """Markdown, with the front matter, imports and admonitions of the usual site generators."""
 
 import re
-import tomllib
 from functools import cache
 from textwrap import dedent
+from typing import Any
 
+import frontmatter
 import yaml
 from markdown_it import MarkdownIt
 
 from taiyaku.files.prose.blocks import Prose, flowed, titled
 from taiyaku.files.prose.html import fragment_blocks
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(.*?)^\1 *$", re.DOTALL | re.MULTILINE)
 _MDX_STATEMENT = re.compile(
     r"""^(?:import\s+(?:[\w*{][^;'"]{0,500}?\sfrom\s+)?["'][^"'\n]+["'];?"""
     r"""|export (?:const|default|function) .*(?:\n.+)*)$""",
@@ -47,12 +47,13 @@ def read_markdown(source: str) -> Prose:
 
 def _front_matter(source: str) -> tuple[str, str]:
     """The title that it gives, and the text after it."""
-    found = _FRONT_MATTER.match(source)
-    if not found:
+    handler: Any = frontmatter.detect_format(source, [frontmatter.YAMLHandler(), frontmatter.TOMLHandler()])
+    if handler is None:
         return "", source
-    front, body = found[2], source[found.end() :]
+    body = source
     try:
-        fields = tomllib.loads(front) if source.startswith("+") else yaml.load(front, yaml.BaseLoader)
+        front, body = handler.split(source)
+        fields = handler.load(front, Loader=yaml.BaseLoader) if source.startswith("-") else handler.load(front)
     except (ValueError, yaml.YAMLError, RecursionError):  # site generators forgive more than the parsers do
         return "", body
     if not isinstance(fields, dict):

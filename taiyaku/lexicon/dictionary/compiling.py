@@ -10,10 +10,11 @@ from pathlib import Path
 
 import marisa_trie
 import numpy as np
+from jaconv import kata2hira
 
 from taiyaku.lexicon.dictionary.entries import Entry
 from taiyaku.lexicon.text.phrases import phrase_hashes
-from taiyaku.spelling import english_key, hiragana, japanese_key, normalise
+from taiyaku.spelling import english_key, japanese_key, normalise
 
 FORMAT = 1  # part of the cache key
 ORIGINS = ("glossary", "dictionary", "name", "mined")
@@ -47,11 +48,11 @@ def flatten(entries: Iterable[Entry]) -> Iterator[Row]:
     """One row a translation. Later senses and later synonyms weigh less."""
     senses_so_far: dict[str, int] = {}
     for entry in entries:
-        word, reading = normalise(entry.word), hiragana(entry.reading)
+        word, reading = normalise(entry.word), kata2hira(entry.reading)
         scale = {"name": _NAME_WEIGHT, "dictionary": 1 if entry.common else _UNCOMMON_WEIGHT}.get(entry.origin, 1)
         origin = ORIGINS.index(entry.origin)
         spellings = [word]
-        if reading and reading != hiragana(word) and any("uk" in sense.tags for sense in entry.senses):
+        if reading and reading != kata2hira(word) and any("uk" in sense.tags for sense in entry.senses):
             spellings.append(entry.reading)
         for spelling in spellings:
             key = japanese_key(spelling)

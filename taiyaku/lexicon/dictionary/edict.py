@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from taiyaku import limits
 from taiyaku.files.rows import OnDamage
-from taiyaku.files.streams import UNREADABLE
 from taiyaku.lexicon.dictionary.entries import Entry, Origin, Sense
 
 LINE = re.compile(r"\s*+([^\[/]*[^\s\[/])\s+(?:\[([^\]]*)\]\s*)?/(.*)")
@@ -94,7 +93,7 @@ def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage
     origin: Origin = "name" if names else "dictionary"
     for number, line in enumerate(lines, 1):
         match = LINE.match(line)
-        if match is None or UNREADABLE in line or len(line) > limits.MAX_EDICT_LINE_CHARS:
+        if match is None or len(line) > limits.MAX_EDICT_LINE_CHARS:
             if line.strip() and not line.startswith("#"):
                 on_damage(f"{name}, line {number}", "not an EDICT entry")
             continue

@@ -45,7 +45,7 @@ def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[Entry]:
         return glossaries.read_table(stream, name, damage)
     head = as_text(stream, name).read(BLOCK).lstrip()
     if head.startswith("#UTX"):
-        return glossaries.read_utx(as_text(stream, name, "mark"), name, damage)
+        return glossaries.read_utx(as_text(stream, name), name, damage)
     if head.startswith("<"):
         if re.search(r"<(?:!DOCTYPE )?JM(?:ne)?dict\b", head):
             return jmdict.read_jmdict(as_text(stream, name), name, damage)
@@ -54,5 +54,5 @@ def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[Entry]:
         raise TaiyakuError(f"{name} is markup, but not JMdict, JMnedict or TBX")
     lines = [line for line in head.split("\n")[:_SAMPLED_LINES] if line.strip() and not line.startswith("#")]
     if lines and 2 * sum(line.rstrip().endswith("/") and bool(edict.LINE.match(line)) for line in lines) >= len(lines):
-        return edict.read_edict(as_text(stream, name, "mark"), name, edict.is_name_file(lines), damage)
+        return edict.read_edict(as_text(stream, name), name, edict.is_name_file(lines), damage)
     return glossaries.read_table(stream, name, damage)

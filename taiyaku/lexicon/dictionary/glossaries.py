@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO
-from xml.etree.ElementTree import Element
 
 from taiyaku.files.markup import plain
 from taiyaku.files.output import unguard
@@ -13,7 +12,7 @@ from taiyaku.files.rows import OnDamage, Row, delimited_rows
 from taiyaku.files.streams import as_text
 from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, Table, find_tables, records
 from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
-from taiyaku.files.xml_records import xml_records
+from taiyaku.files.xml_records import XML_LANG, Element, xml_records
 from taiyaku.lexicon.dictionary.entries import Entry, Sense
 from taiyaku.spelling import is_japanese
 
@@ -100,7 +99,7 @@ def _ways_to_split(stream: IO[bytes], name: str) -> Iterator[Iterator[Row]]:
     if stream.read(4) in WORKBOOK_MAGIC:
         yield from (rows for _, rows in sheets(stream, name))
     elif not as_text(stream, name).read(100).lstrip().startswith(("{", "[")):
-        yield from (delimited_rows(as_text(stream, name, "mark"), delimiter, name) for delimiter in DELIMITERS)
+        yield from (delimited_rows(as_text(stream, name), delimiter, name) for delimiter in DELIMITERS)
 
 
 def _told_by_script(rows: Iterator[Row], name: str) -> Table | None:
@@ -121,21 +120,20 @@ def _told_by_script(rows: Iterator[Row], name: str) -> Table | None:
 
 def _terms(section: Element) -> Iterator[tuple[str, str]]:
     """Each term of one language, with its status."""
-    for group in section:
-        notes = [
-            (note.text or "").strip() for note in group.iter() if note.get("type") in _STATUS or note.tag in _STATUS
-        ]
+    for group in section.iterchildren("{*}*"):
+        named = ((note.get("type") or note.tag.rpartition("}")[2], note.text or "") for note in group.iter("{*}*"))
+        notes = [text.strip() for kind, text in named if kind in _STATUS]
         status = next(filter(_NOT_TO_USE.match, notes), " ".join(notes))
-        terms = (" ".join("".join(term.itertext()).split()) for term in group.iter("term"))
+        terms = (" ".join("".join(term.itertext()).split()) for term in group.iter("{*}term"))
         yield from ((term, status) for term in terms if term)
 
 
 def read_tbx(text: IO[str], name: str) -> Iterator[Entry]:
     """TBX of 2008 (termEntry, langSet), of 2019 (conceptEntry, langSec) and TBX-Min. Preferred terms come first."""
-    for _, concept in xml_records(text, name, ["termEntry", "conceptEntry"]):
+    for concept in xml_records(text, name, ["termEntry", "conceptEntry"], expand=True):
         usable, unusable = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-        for section in concept:
-            lang = re.split("[-_]", section.get("xml:lang", section.get("lang", "")).lower())[0]
+        for section in concept.iterchildren("{*}*"):
+            lang = re.split("[-_]", section.get(XML_LANG, section.get("lang", "")).lower())[0]
             for term, status in sorted(_terms(section), key=lambda term: "preferred" not in term[1].lower()):
                 (unusable if _NOT_TO_USE.match(status) else usable)[{"jpn": "ja", "eng": "en"}.get(lang, lang)].append(
                     term

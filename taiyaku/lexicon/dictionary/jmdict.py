@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from typing import IO
-from xml.etree.ElementTree import Element
 
 from taiyaku import limits
 from taiyaku.files.rows import OnDamage
-from taiyaku.files.xml_records import xml_records
+from taiyaku.files.xml_records import XML_LANG, Element, xml_records
 from taiyaku.lexicon.dictionary.entries import Entry, Origin, Sense
 
 _COMMON = {"news1", "ichi1", "spec1", "spec2", "gai1"}
@@ -30,7 +29,9 @@ _NAME_CODES = {
 
 
 def _texts(element: Element, *tags: str) -> list[str]:
-    return [text for tag in tags for child in element.findall(tag) if (text := (child.text or "").strip())]
+    """JMdict writes a code as an entity, so `&n;` reads as n."""
+    found = (child.text or "".join(child.itertext()).strip("&;") for tag in tags for child in element.iterchildren(tag))
+    return list(filter(None, map(str.strip, found)))
 
 
 def _senses(entry: Element) -> Iterator[tuple[Sense, list[str], list[str]]]:
@@ -42,7 +43,7 @@ def _senses(entry: Element) -> Iterator[tuple[Sense, list[str], list[str]]]:
         glosses = [
             text
             for gloss in sense.findall("gloss") + sense.findall("trans_det")
-            if gloss.get("xml:lang", "eng") in ("eng", "en") and (text := "".join(gloss.itertext()).strip())
+            if gloss.get(XML_LANG, "eng") in ("eng", "en") and (text := "".join(gloss.itertext()).strip())
         ]
         if glosses:
             tags = (*parts_of_speech, *_texts(sense, "misc", "field", "dial"), *kinds)
@@ -54,12 +55,14 @@ def _is_common(form: Element) -> bool:
 
 
 def read_jmdict(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[Entry]:
-    for line, entry in xml_records(text, name, ["entry"], entity_names=True):
+    for entry in xml_records(text, name, ["entry"]):
         origin: Origin = "dictionary" if entry.find("trans") is None else "name"
         spellings = {word: form for form in entry.findall("k_ele") for word in _texts(form, "keb")}
         readings = {reading: form for form in entry.findall("r_ele") for reading in _texts(form, "reb")}
         if not readings or len(spellings) * len(readings) > limits.MAX_ENTRY_FORMS:
-            on_damage(f"{name}, line {line}", "too many spellings and readings" if readings else "no reading")
+            on_damage(
+                f"{name}, line {entry.sourceline}", "too many spellings and readings" if readings else "no reading"
+            )
             continue
         senses = list(_senses(entry))
         for reading, sound in readings.items():

@@ -1,9 +1,9 @@
-"""Kana in Latin letters."""
+"""Kana in Latin letters. jaconv lacks the syllables of loanwords: it writes ティ as tei and チェ as chie."""
 
 import re
 from functools import lru_cache
 
-from taiyaku.spelling import hiragana
+from jaconv import kata2hira
 
 _ROWS = {
     "": "あいうえお",
@@ -42,7 +42,7 @@ _LONG_VOWEL = re.compile(r"(?<=o)(?:[ou]|h(?![aiueoy]))|(?<=u)u|(?<=i)i|(?<=a)a|
 
 def romanise(kana: str) -> str:
     """Hepburn, with long vowels as they are spelled: toukyou."""
-    text = hiragana(kana).translate(_LETTERS)
+    text = kata2hira(kana).translate(_LETTERS)
     if "-" in text or "+" in text:
         for pattern, replacement in _JOINS:
             text = pattern.sub(replacement, text)

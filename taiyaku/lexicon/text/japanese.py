@@ -7,10 +7,11 @@ from pathlib import Path
 
 import MeCab
 import unidic_lite
+from jaconv import kata2hira
 
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.text.corpus import Pos, TokenType
-from taiyaku.spelling import hiragana, is_japanese, japanese_key
+from taiyaku.spelling import is_japanese, japanese_key
 
 _READING_IN_BRACKETS = re.compile(r"(?<=[一-鿿々])(?:[ぁ-ん]{0,2} ?\()([ぁ-んー][ぁ-んー・ ]*)(?=[)、,/])")
 _READING_MARK = "reading"
@@ -84,15 +85,15 @@ def describe(line: str) -> TokenType:
         pos = Pos.VERB if pos == Pos.LIGHT_VERB else pos
     if pos not in (Pos.VERB, Pos.LIGHT_VERB, Pos.ADJECTIVE, Pos.AUXILIARY) or not lemma:
         lemma = surface
-    spelled = hiragana(surface) if re.fullmatch("[ぁ-ヶー・ ]+", surface) else ""
-    reading = spelled or hiragana(kana)
+    spelled = kata2hira(surface) if re.fullmatch("[ぁ-ヶー・ ]+", surface) else ""
+    reading = spelled or kata2hira(kana)
     return TokenType(
         surface=surface,
         lemma=lemma,
         key=japanese_key(lemma),
         standard=lemma if pos == Pos.NAME or not is_japanese(standard) else standard,
         reading=reading,
-        lemma_reading=reading if lemma == surface else hiragana(lemma_kana),
+        lemma_reading=reading if lemma == surface else kata2hira(lemma_kana),
         loan=note if note.isascii() else "",
         pos=int(pos),
     )

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.archives import files_in
+from taiyaku.files.encodings import is_binary
 from taiyaku.files.prose.formats import PROSE_SUFFIXES, read_prose
-from taiyaku.files.streams import open_binary, open_text
+from taiyaku.files.streams import as_text, first_block, open_binary
 from taiyaku.lexicon.text.frames import conllu, treebank
 from taiyaku.lexicon.text.frames.clause import KINDS, Clause, features
 from taiyaku.parallel import spread
@@ -16,7 +18,6 @@ from taiyaku.progress import log, track
 
 DEFAULT_KINDS = {"en": KINDS, "ja": ("head",)}
 BATCH_CHARACTERS = 300_000
-STRAY_NULS = 20  # a file that starts with more is not text
 Counts = Counter[tuple[str, str]]  # by verb and feature
 
 _PIECE = re.compile(rf"(?s).{{1,{BATCH_CHARACTERS}}}(?:\Z|(?<=[。.\n ]))|.{{{BATCH_CHARACTERS}}}")
@@ -27,24 +28,20 @@ def count_files(paths: Sequence[Path], lang: str, kinds: tuple[str, ...]) -> Cou
     from_tree = treebank.japanese_clauses if lang == "ja" else treebank.english_clauses
 
     def raw_texts() -> Iterator[str]:
-        for path in _files(paths):
+        for path in chain.from_iterable(files_in(each) if each.is_dir() else [each] for each in paths):
             suffix = path.suffix.lower()
-            if suffix in PROSE_SUFFIXES and suffix not in (".txt", ".text"):
-                with open_binary(path) as file:
+            with open_binary(path) as file:
+                if suffix in PROSE_SUFFIXES and suffix not in (".txt", ".text"):
                     yield read_prose(file, str(path), suffix).text.replace("\n", "\n\n")
-                continue
-            with open_text(path) as stream:
-                head = list(islice(stream, 200))
-                lines = chain(head, stream)
-                if {".conllu", ".conll"} & {suffix.lower() for suffix in path.suffixes} or conllu.is_conllu(head):
-                    counts.update(
-                        _count(chain.from_iterable(map(from_tree, conllu.read_trees(lines, str(path)))), kinds)
-                    )
-                elif sum(line.count("\0") for line in head) > STRAY_NULS:
-                    if path in paths:  # a picture in a folder is passed over
+                elif is_binary(first_block(file)):
+                    if path in paths:
                         raise TaiyakuError(f"{path} is not a text file; for a taiyaku database, use --db")
+                    log.info("Left out %s, which is not text", path)
+                elif conllu.is_conllu(path, as_text(file, str(path))):
+                    trees = conllu.read_trees(as_text(file, str(path)), str(path))
+                    counts.update(_count(chain.from_iterable(map(from_tree, trees)), kinds))
                 else:
-                    yield from _passages(lines)
+                    yield from _passages(as_text(file, str(path)))
 
     from_text = count_texts(raw_texts(), lang, kinds)
     counts.update(from_text)
@@ -80,15 +77,6 @@ def feature_table(
     if set(kinds) != {"head"}:
         return header, iter(rows)
     return [*header, "verb", "noun", "case"], ((*row, row[0], *row[1][5:].split("=", 1)[::-1]) for row in rows)
-
-
-def _files(paths: Sequence[Path]) -> Iterator[Path]:
-    for path in paths:
-        if path.is_dir():
-            inside = (file for file in sorted(path.rglob("*")) if file.is_file())
-            yield from (file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts))
-        else:
-            yield path
 
 
 def _passages(lines: Iterable[str]) -> Iterator[str]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from taiyaku.db import decisions, exports, terms
 from taiyaku.lexicon.dictionary.compiling import plain_gloss
-from taiyaku.lexicon.dictionary.formats import read_glossary
 from taiyaku.lexicon.terms.consistency import ConsistencyCheck, Glossary, Term
+from taiyaku.pipeline.dictionaries import glossary_entries
 from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.spelling import english_key, japanese_key, normalise
 
@@ -50,12 +50,11 @@ def _glossary(db: sqlite3.Connection) -> Glossary:
     decided = decisions.read(db, "term")
     rows = [(d.ja, [d.en], d.verdict == "rejected") for d in decided]
     overruled = {decision.subject() for decision in decided}
-    for path in last_settings(db).glossaries:
-        for entry in read_glossary(path):
-            glosses = [plain_gloss(gloss) for sense in entry.senses for gloss in sense.glosses]
-            kept = [gloss for gloss in glosses if (_key(entry.word), english_key(gloss)) not in overruled]
-            if kept or not glosses:
-                rows.append((entry.word, kept, entry.origin == "forbidden"))
+    for entry in glossary_entries(last_settings(db)):
+        glosses = [plain_gloss(gloss) for sense in entry.senses for gloss in sense.glosses]
+        kept = [gloss for gloss in glosses if (_key(entry.word), english_key(gloss)) not in overruled]
+        if kept or not glosses:
+            rows.append((entry.word, kept, entry.origin == "forbidden"))
     return Glossary(*(_by_key(row[:2] for row in rows if row[2] == forbidden) for forbidden in (False, True)))
 
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING
 
+from jaconv import kata2hira
+
 from taiyaku.db import keys
 from taiyaku.db.entries import (
     CategoryEntry,
@@ -25,7 +27,7 @@ from taiyaku.limits import MAX_PATH_CHARS
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.progress import log
-from taiyaku.spelling import hiragana, is_japanese, key, normalise
+from taiyaku.spelling import is_japanese, key, normalise
 
 if TYPE_CHECKING:
     from taiyaku.lexicon.dictionary.bilingual import Dictionary
@@ -52,7 +54,7 @@ def _whole_matches(db: sqlite3.Connection, lang: str, text: str) -> Iterator[tup
     forms = keys.with_form(db, lang, text)
     yield from ((each, "form") for each in forms)
     if lang == "ja":
-        homophones = keys.with_reading(db, hiragana(text.replace(" ", "")))
+        homophones = keys.with_reading(db, kata2hira(text.replace(" ", "")))
         yield from ((each, "reading") for each in homophones)
         found += homophones
     if not found and not forms:

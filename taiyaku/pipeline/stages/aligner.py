@@ -18,6 +18,7 @@ from taiyaku.directories.alignment.links import Link, Linking, link_categories
 from taiyaku.directories.alignment.shape import Outline
 from taiyaku.directories.alignment.space import View
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.memory.untranslated import translated_share
 from taiyaku.lexicon.sound.titles import title_sounds
 from taiyaku.numeric.vectors import grouping, row_range
@@ -112,7 +113,8 @@ class Aligner:
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
         given, rejected = [], set()
         for path in self.settings.anchors:
-            anchors, notes = read_anchors(path, *self.places)
+            with decoding(self.settings.encoding):
+                anchors, notes = read_anchors(path, *self.places)
             given += anchors
             self.notes += notes
         ja, en = self.places

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from taiyaku.db import pages
 from taiyaku.db.connection import transaction
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.encodings import decoding
 from taiyaku.progress import log, track
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class CrawlOptions:
     refetch: bool = False
     delay: float = 1.0
     allow_private: bool = False
+    encoding: str | None = None  # of the files that are not Unicode
 
 
 def _is_remote(source: str) -> bool:
@@ -68,13 +70,15 @@ def crawl(db: sqlite3.Connection, sources: Sequence[str], options: CrawlOptions)
     files = [each for each in found if isinstance(each, tuple)]
     walks = [each for each in found if not isinstance(each, tuple)]
     parts = chain(read_paths(files, reading), ((walk.source, walk.records(reading)) for walk in walks))
-    with transaction(db):
+    with decoding(options.encoding) as encodings, transaction(db):
         replaced = _store(db, parts, subtrees, options.add, reading)
         for walk in walks:
             pages.save(db, [(url, None, None, error.reason, error.retry) for url, error in walk.failures.items()])
     for walk in walks:
         walk.finish()
     summary = _report(db, reading, replaced)
+    if encodings:
+        summary["read as"] = " and ".join(sorted(set(encodings.values())))
     if options.fetch or options.refetch:
         from taiyaku.pipeline.stages.fetching import fetch_listed_sites
 

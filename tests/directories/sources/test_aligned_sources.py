@@ -98,7 +98,7 @@ def test_a_table_of_pairs_may_have_categories(collection, write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (TMX.format("UTF-8")[:-30], "line 6: the XML is damaged"),
+        (TMX.format("UTF-8")[:-30], "line 6: the XML is truncated"),
         (PO + "nonsense\n", "line 22: the PO file is damaged"),
         (polib.pofile(PO).to_binary()[:30], "the MO file is damaged"),
         (XLIFF_1.replace('"en"', '"de"'), "nothing in Japanese or English"),

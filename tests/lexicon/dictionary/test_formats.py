@@ -139,10 +139,15 @@ def test_a_forbidden_pair_is_no_translation_in_either_direction(write):
     assert "地震" not in [gloss.text for gloss in dictionary.headwords("earthquake")]
 
 
+NESTED_ENTITIES = "".join('<!ENTITY e{} "{}">'.format(level, f"&e{level - 1};" * 10) for level in range(1, 10))
+
+
 def test_xml_loads_no_outside_entity(write):
     doctype = f'<!DOCTYPE tbx [<!ENTITY x SYSTEM "{write("other", "private").as_uri()}"><!ENTITY y "cus">]>'
-    (entry,) = read_glossary(write("glossary", doctype + TBX_2019.replace("focus", "fo&y;&x;")))
+    (entry,) = read_glossary(write("glossary", doctype + TBX_2019.replace("focus", "fo&y;")))
     assert entry.senses[0].glosses == ("hypocentre", "focus")
+    with pytest.raises(TaiyakuError, match="Entity 'x' not defined"):
+        list(read_glossary(write("glossary", doctype + TBX_2019.replace("focus", "&x;"))))
 
 
 @pytest.mark.parametrize(
@@ -154,8 +159,8 @@ def test_xml_loads_no_outside_entity(write):
         ("en,reading\nfocus,しんげん\n", "no column named ja"),
         ("ja,en\n", "holds no Japanese word"),
         ("id,term,gloss\nT1,震源,focus\n", "no column named ja or en"),
-        ('<!DOCTYPE tbx [<!ENTITY a "aaa"><!ENTITY b "&a;&a;">]>' + TBX_2019, "made of other entities"),
-        ("<tbx>" + "<a>" * 1000, "nested over"),
+        (f'<!DOCTYPE tbx [<!ENTITY e0 "ha">{NESTED_ENTITIES}]>' + TBX_2019.replace("focus", "&e9;"), "entity"),
+        ("<tbx>" + "<a>" * 1000, "depth"),
     ],
 )
 def test_a_file_of_the_wrong_kind_is_an_error(write, content, message):

@@ -92,9 +92,9 @@ def test_a_database(sample, tmp_path, lang, verb):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.conllu", "1\tword\n", "line 1: CoNLL-U has 10 columns"),
+        ("a.conllu", "1\tword\n", "line 1: word 1 has too few columns"),
         ("a.conllu", "1\tword" + "\t_" * 8, "parse the text first"),
-        ("a.conllu", conllu(ENGLISH_TREE) * 2, "line 9: expected word 7"),
+        ("a.conllu", conllu(ENGLISH_TREE) * 2, ": expected word 7"),
         ("a.txt", JAPANESE, "is the input English?"),
         ("a.txt", "", "found no verb"),
     ],

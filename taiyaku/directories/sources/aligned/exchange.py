@@ -16,9 +16,9 @@ from taiyaku.directories.sources.aligned.units import (
     oriented,
 )
 from taiyaku.directories.sources.languages import japanese_or_english
-from taiyaku.files.rows import refuse
+from taiyaku.files.streams import as_text
+from taiyaku.files.xml_records import XML_LANG, xml_records
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x"}
 _PLACEHOLDER = re.compile(r"\{\{?[^{}]+\}?\}|%[\w$.@(){}]+")  # a variable, which belongs to the text
 _UNFINISHED = ("new", "initial", "needs-", "x-needs-", "x-fuzzy")
@@ -27,10 +27,10 @@ _REVIEWED = ("translated", "signed-off", "final", "reviewed")
 
 
 def read_tmx(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
-    for unit in _elements(stream, name, "{*}tu"):
+    for unit in xml_records(as_text(stream, name), name, ["tu"]):
         segments: dict[str | None, str] = {}
         for variant in unit.iterfind("{*}tuv"):
-            lang = language(variant.get(_XML_LANG) or variant.get("lang") or "")
+            lang = language(variant.get(XML_LANG) or variant.get("lang") or "")
             segments[lang] = segments.get(lang) or _text(variant.find("{*}seg"))
         if "ja" in segments and "en" in segments:
             yield GivenUnit(segments["ja"], segments["en"], unit.get("tuid", ""))
@@ -39,7 +39,7 @@ def read_tmx(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
 
 
 def read_xliff(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
-    for unit in _elements(stream, name, "{*}trans-unit", "{*}unit"):
+    for unit in xml_records(as_text(stream, name), name, ["trans-unit", "unit"]):
         around = {key: value for each in reversed([unit, *unit.iterancestors()]) for key, value in each.attrib.items()}
         tags = (
             around.get("source-language") or around.get("srcLang"),
@@ -56,7 +56,7 @@ def read_xliff(stream: IO[bytes], name: str) -> Iterator[GivenUnit]:
             elif _is_fuzzy(state) and unit.get("approved") != "yes":
                 yield GivenUnit(left_out=FUZZY)
             else:
-                own = tags[0], tags[1] or target.get(_XML_LANG)
+                own = tags[0], tags[1] or target.get(XML_LANG)
                 one, other = (
                     language(tag) if tag else japanese_or_english(text) for tag, text in zip(own, texts, strict=True)
                 )
@@ -90,17 +90,3 @@ def _text(element: Any) -> str:
         is_break = element.get("ctype") == "lb" or element.get("type") == "lb" or code.lower().startswith("<br")
         return "\n" if is_break else code if _PLACEHOLDER.fullmatch(code) else ""
     return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
-
-
-def _elements(stream: IO[bytes], name: str, *tags: str) -> Iterator[Any]:
-    """Each is dropped after its turn, so a file of any size fits in memory. No entity is expanded or fetched."""
-    stream.seek(0)
-    try:
-        for _, element in etree.iterparse(stream, tag=tags, resolve_entities=False, no_network=True):
-            yield element
-            element.clear()
-            while element.getprevious() is not None:
-                del element.getparent()[0]
-    except etree.XMLSyntaxError as error:
-        cause = " ".join(error.msg.partition(", line")[0].split())
-        refuse(f"{name}, line {error.lineno}", f"the XML is damaged ({cause})")

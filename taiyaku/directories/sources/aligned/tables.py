@@ -60,7 +60,7 @@ def _readings(stream: IO[bytes], name: str) -> Iterator[Iterator[Row]]:
     stream.seek(0)
     if stream.read(4) in WORKBOOK_MAGIC:
         return (rows for _, rows in sheets(stream, name))
-    return (delimited_rows(as_text(stream, name, "mark"), delimiter, name) for delimiter in DELIMITERS)
+    return (delimited_rows(as_text(stream, name), delimiter, name) for delimiter in DELIMITERS)
 
 
 def _japanese_column(rows: list[Row]) -> int | None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from taiyaku import limits
 from taiyaku.directories.sources.documents import split_language
 from taiyaku.directories.sources.languages import labelled
-from taiyaku.directories.sources.records import Listing, Reading, join_path, refuse_huge, short_hash
+from taiyaku.directories.sources.records import Listing, Reading, join_path, short_hash
+from taiyaku.files.rows import refuse_huge
 
 # Why a unit is left out.
 FUZZY, UNTRANSLATED, OBSOLETE = "fuzzy units", "untranslated units", "obsolete units"

@@ -8,7 +8,7 @@ from typing import IO, Any
 import fastobo
 
 from taiyaku import limits
-from taiyaku.directories.sources.records import Reading, refuse_huge
+from taiyaku.directories.sources.records import Reading
 from taiyaku.directories.sources.vocabularies.concepts import (
     DEFINITION,
     NAME,
@@ -19,6 +19,7 @@ from taiyaku.directories.sources.vocabularies.concepts import (
     credit_for,
     tagged_language,
 )
+from taiyaku.files.rows import refuse_huge
 from taiyaku.files.streams import as_text
 
 _USED = re.compile(r"(?:id|name|def|(?:exact_|related_)?synonym|is_a|intersection_of|is_obsolete)\s*:")

@@ -8,7 +8,7 @@ from typing import IO
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from taiyaku import limits
-from taiyaku.directories.sources.records import Reading, refuse_huge
+from taiyaku.directories.sources.records import Reading
 from taiyaku.directories.sources.vocabularies.concepts import (
     DEFINITION,
     NAME,
@@ -20,6 +20,7 @@ from taiyaku.directories.sources.vocabularies.concepts import (
     tagged_language,
 )
 from taiyaku.directories.sources.vocabularies.triples import NO_BASE, read_triples
+from taiyaku.files.rows import refuse_huge
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"

@@ -10,9 +10,8 @@ from xml.parsers import expat
 import pyoxigraph
 
 from taiyaku import limits
-from taiyaku.directories.sources.records import refuse_huge
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.rows import refuse
+from taiyaku.files.rows import refuse, refuse_huge
 from taiyaku.files.streams import BLOCK, as_text
 
 # For a file with relative IRIs and no base of its own. Its path would make the ids change when it is moved.

@@ -14,7 +14,7 @@ from yarl import URL
 
 from taiyaku import limits
 from taiyaku.directories.sources.web.session import AGENT, FetchError, plain_errors, status_error, web_url
-from taiyaku.files.encodings import decode
+from taiyaku.files.encodings import lossy_text
 from taiyaku.files.streams import BLOCK
 
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -70,7 +70,7 @@ class PoliteClient:
             raise status_error(answer.status)
         is_html = not answer.headers.get("Content-Type", "").lower().startswith("text/plain")
         # Old Japanese sites often declare no charset, or the wrong one.
-        return Page(url, decode(answer.body), is_html)
+        return Page(url, lossy_text(answer.body), is_html)
 
     def _host(self, url: URL) -> _Host:
         if len(self._hosts) > self._tidy_at:

@@ -1,37 +1,44 @@
-"""Reading CoNLL-U."""
+"""Dependency trees from CoNLL-U."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import count
+from pathlib import Path
 
-from taiyaku.errors import TaiyakuError
+from conllu.exceptions import ParseException
+from conllu.models import Token
+from conllu.parser import parse_sentences, parse_token_and_metadata
+
+from taiyaku.files.rows import refuse
 from taiyaku.lexicon.text.frames.treebank import Tree, Word
 
 COLUMNS = 10
+_USED = ("id", "form", "lemma", "upos", "", "", "head", "deprel")  # a column with no name is not parsed
 
 
 def read_trees(lines: Iterable[str], name: str) -> Iterator[Tree]:
-    words: list[Word] = []
-    for number, line in enumerate(chain(lines, [""]), 1):
-        if not line.strip():
-            if words:
-                yield Tree(words)
-            words = []
-        elif not line.startswith("#"):
-            cells = line.rstrip().split("\t")
-            if len(cells) != COLUMNS:
-                raise TaiyakuError(
-                    f"{name}, line {number}: CoNLL-U has {COLUMNS} columns between tabs, not {len(cells)}"
-                )
-            index, form, lemma, pos, _, _, head, relation, _, _ = cells
-            if "-" in index or "." in index:  # a multi-word token or an empty node
-                continue
-            if index != str(len(words) + 1):
-                raise TaiyakuError(f"{name}, line {number}: expected word {len(words) + 1}; is a blank line missing?")
-            if not head.isdecimal() or not form:
-                raise TaiyakuError(f"{name}, line {number}: the word has no form or no head; parse the text first")
-            words.append(Word(len(words) + 1, form, form if lemma in ("_", "") else lemma, pos, int(head), relation))
+    numbers = count(1)
+    try:
+        for sentence in parse_sentences(line for line, _ in zip(lines, numbers, strict=False)):  # type: ignore[arg-type]
+            found = parse_token_and_metadata(sentence, _USED)
+            if tokens := [token for token in found if isinstance(token["id"], int)]:  # not 1-2 or 1.1
+                yield Tree(list(_words(tokens)))
+    except ParseException as error:
+        refuse(f"{name}, the sentence up to line {next(numbers) - 1}", str(error)[:200])
 
 
-def is_conllu(lines: Iterable[str]) -> bool:
+def _words(tokens: list[Token]) -> Iterator[Word]:
+    for number, token in enumerate(tokens, 1):
+        if token["id"] != number:
+            raise ParseException(f"expected word {number}; is a blank line missing?")
+        if "deprel" not in token:
+            raise ParseException(f"word {number} has too few columns; CoNLL-U has {COLUMNS} between tabs")
+        if token["head"] is None or not token["form"]:
+            raise ParseException(f"word {number} has no form or no head; parse the text first")
+        lemma = token["form"] if token["lemma"] in ("_", "") else token["lemma"]
+        yield Word(number, token["form"], lemma, token["upos"], token["head"], token["deprel"])
+
+
+def is_conllu(path: Path, lines: Iterable[str]) -> bool:
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
-    return first.startswith(("1\t", "1-")) and first.count("\t") == COLUMNS - 1
+    is_named = not {".conllu", ".conll"}.isdisjoint(map(str.lower, path.suffixes))
+    return is_named or (first.startswith(("1\t", "1-")) and first.count("\t") == COLUMNS - 1)
