@@ -94,11 +94,13 @@ def select(
         raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORT_NAMES)}")
     credits = [] if what == "decisions" else exports.credits(db)
     if what == "directory":
-        from taiyaku.pipeline.results.directory import Directory, Row
+        from taiyaku.pipeline.results.directory.categories import merged_categories
+        from taiyaku.pipeline.results.directory.merge import Merge
+        from taiyaku.pipeline.results.directory.rows import Row, merged_rows
 
-        into = selection.into or "en"
-        merged = Directory(db, into, exports.check(db, what, selection))
-        return Export(what, list(Row._fields), merged.rows(), credits, bases, into, merged.categories())
+        scope, merge = exports.check(db, what, selection), Merge(db, selection.into or "en")
+        rows = merged_rows(merge, scope)
+        return Export(what, list(Row._fields), rows, credits, bases, merge.into, merged_categories(merge))
     if what == "consistency":
         from taiyaku.pipeline.results.consistency import Finding, report
 

@@ -30,6 +30,7 @@ MANY_TEXTS = 50_000  # on a side, past which fewer candidates are sought for eac
 TEXTS_PER_TASK = 10_000
 CALIBRATION_TEXTS = 400
 ROWS_PER_BLOCK = 100_000
+MOST_CONFIDENCE = 0.9999  # 1 is a reviewer's
 
 LinkRows = Sequence[tuple[int, int, str, float]]  # Japanese id, English id, relation, confidence
 
@@ -105,7 +106,7 @@ class Placements:
         rows = rows[np.argsort(tree.document_ids[rows])]  # the table's order, in which SQLite inserts fastest
         places = placed[rows + len(tree)].tocoo()
         ids = tree.document_ids[rows[places.row]], self._models[1 - side].catalogue.node_ids[places.col]
-        return [*ids, places.data.astype(float).round(4), ranks(places.row, places.data) + 1]
+        return [*ids, places.data.astype(float).round(4).clip(max=MOST_CONFIDENCE), ranks(places.row, places.data) + 1]
 
     def confident(self) -> int:
         return sum(int((confidence >= CONFIDENT).sum()) for _, _, confidence, _ in self._places)
