@@ -10,10 +10,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from nltk.tag.perceptron import PerceptronTagger
-
 from taiyaku.lexicon.text.analysis import analyse
-from taiyaku.lexicon.text.frames import english, japanese, phrases, tagger, treebank
+from taiyaku.lexicon.text.frames import english, japanese, treebank
 from taiyaku.lexicon.text.frames.conllu import read_trees
 
 
@@ -47,7 +45,7 @@ def main():
     parser.add_argument("treebank", type=Path)
     parser.add_argument("--quick", action="store_true", help="only the first 200 sentences")
     args = parser.parse_args()
-    lines = args.treebank.read_text(encoding="utf-8").splitlines()
+    lines = args.treebank.read_text(encoding="utf-8").splitlines(keepends=True)
     texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
     pairs = list(zip(texts, read_trees(lines, str(args.treebank)), strict=True))[: 200 if args.quick else None]
     texts = [text for text, _ in pairs]
@@ -66,12 +64,6 @@ def main():
 
     words = sum(len(tree.words) for _, tree in pairs)
     print(f"text to clauses: {words / seconds(lambda: list(extract(texts))):,.0f} words a CPU second")
-    if args.lang == "en":
-        peer = PerceptronTagger(load=False)
-        peer.model.weights, peer.tagdict, peer.model.classes = tagger.published_model()
-        split = [sentence for text in texts for sentence in phrases.sentences(text)]
-        theirs, own = seconds(lambda: peer.tag_sents(split)), seconds(lambda: tagger.tag(split))
-        print(f"tagging alone: {words / own:,.0f}; NLTK's PerceptronTagger with the same model: {words / theirs:,.0f}")
 
 
 if __name__ == "__main__":

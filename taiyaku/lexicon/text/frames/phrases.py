@@ -13,14 +13,13 @@ from taiyaku.spelling import normalise
 
 LONGEST_SENTENCE = 150  # tokens; the chunker's time grows with the square of it
 
-# Tokens as in the Penn Treebank, which the tagger learnt from.
+# Tokens as in the Penn Treebank.
 _TOKENIZER = RegexpTokenizer(
     r"""(?x) (?:[A-Za-z]\.){2,9} | (?:Mrs?|Ms|Dr|St|Mt|Prof|Inc|Corp|Co|Ltd|Jr|vs|[A-HJ-Z])\.
     | [A-Za-z]{1,6}(?=n't\b) | n't\b | [Cc]an(?=not\b) | (?<=\w)'(?:s|re|ve|ll|d|m)\b | \d+(?:[.,:]\d+)+
     | \w+(?:[-&/.]\w+)* | --+ | \.\.\. | `` | '' | \n[^\S\n]*\n | \S"""
 )
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "`", "“": "``", "”": "''", "—": "--", "_": " "})
-_TREEBANK_SPELLING = {"(": "-LRB-", ")": "-RRB-", "[": "-LRB-", "]": "-RRB-"}
 _CHUNKER = RegexpParser(
     r"""NP: {<PDT>?((<DT|PRP\$|WP\$>|<DT>?<JJ.*>*<NN.*>+<POS>)(<RB.?>?<JJ.*|VBN|VBG|CD>)*|<\$>)?"""
     r"""(<JJ.*>(<CC|,><JJ.*>)?|<CD>)*<NN.*|CD>+|<PRP|EX|DT>}"""
@@ -57,7 +56,7 @@ def sentences(text: str) -> Iterator[list[str]]:
         if token[0] == "\n":
             quoted = False
         else:
-            sentence.append(_TREEBANK_SPELLING.get(token, token))
+            sentence.append(token)
         if sentence and (token[0] == "\n" or token in (".", "!", "?") or len(sentence) == LONGEST_SENTENCE):
             yield sentence
             sentence = []
@@ -67,8 +66,8 @@ def sentences(text: str) -> Iterator[list[str]]:
 
 def phrases(texts: Iterable[str]) -> Iterator[list[Phrase]]:
     """Each sentence that has a verb."""
-    split = [sentence for text in texts for sentence in sentences(text)]
-    for words, tags in zip(split, tag(split), strict=True):
+    for words in (sentence for text in texts for sentence in sentences(text)):
+        tags = tag(words)
         _mend_opening_verb(words, tags)
         if any(each[0] == "V" for each in tags):
             chunks = _CHUNKER.parse(list(zip(words, tags, strict=True)))
@@ -81,7 +80,7 @@ def _noun(word: str, head_tag: str) -> Phrase:
 
 
 def _mend_opening_verb(words: list[str], tags: list[str]) -> None:
-    """The tagger learnt from news, where a sentence has a subject. Listings and instructions start with the verb."""
+    """The tagger expects a sentence to have a subject. Listings and instructions start with the verb."""
     if len(words) < 3 or not tags[0].startswith(("NN", "JJ")):
         return
     first = words[0].lower()

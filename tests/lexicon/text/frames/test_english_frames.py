@@ -1,7 +1,6 @@
 import random
 
 import pytest
-from nltk.tag.perceptron import PerceptronTagger
 
 from taiyaku.lexicon.text.frames import tagger
 from taiyaku.lexicon.text.frames.english import clauses
@@ -51,14 +50,11 @@ def test_text_without_full_stops_is_cut():
     assert max(map(len, sentences("word " * 5000))) == LONGEST_SENTENCE
 
 
-def test_tags_are_those_of_nltk_with_the_same_model():
-    peer = PerceptronTagger(load=False)
-    peer.model.weights, peer.tagdict, peer.model.classes = tagger.published_model()
-    split = [sentence for text in FRAMES for sentence in sentences(text)]
-    words = [word for sentence in split for word in sentence] + ["1999", "3rd", "well-known", "--", "Zyx", "-LRB-"]
-    draw = random.Random(0)
-    split += [draw.choices(words, k=draw.randint(1, 12)) for _ in range(200)]
-    assert tagger.tag(split) == [[tag for _, tag in peer.tag(sentence)] for sentence in split]
+def test_every_token_gets_a_tag_however_odd():
+    words = ["She", "has", "given", "x" * 5000, "to", "地震", "😀", "``", "3.5", "."]
+    tags = tagger.tag(words)
+    assert len(tags) == len(words)
+    assert (tags[:3], tags[4]) == (["PRP", "VBZ", "VBN"], "TO")
 
 
 def test_any_order_of_words_gives_well_formed_clauses():
