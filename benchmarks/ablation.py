@@ -20,12 +20,13 @@ from functools import partial
 from pathlib import Path
 from statistics import mean
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.connection import connect
+from taiyaku.db.texts import document_urls
 from taiyaku.directories.alignment.anchors import Anchor
-from taiyaku.directories.alignment.links import CONFIDENT, Link
+from taiyaku.directories.alignment.links import Link
 from taiyaku.directories.alignment.scoring import answers
 from taiyaku.files.tables import read_table
-from taiyaku.pipeline.collection import load_urls
 from taiyaku.pipeline.settings import SENSE_METHODS, Settings
 from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.pipeline.stages.plan import last_settings
@@ -81,7 +82,7 @@ def score_the_rest(anchored: bool, aligner: Aligner, gold: Path) -> Scored:
 
 
 def score_documents(aligner: Aligner, gold: Path) -> Scored:
-    ja, en = (load_urls(aligner.db, lang) for lang in ("ja", "en"))
+    ja, en = (document_urls(aligner.db, lang) for lang in ("ja", "en"))
     wanted = {row["ja"]: row["en"] for _, row in read_table(gold, ["ja", "en"])}
     best, right = {}, {}
     for row, other, confidence, _, rank in zip(*aligner.pair(aligner.link([]).links), strict=True):

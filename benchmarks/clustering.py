@@ -20,7 +20,7 @@ from taiyaku.clustering.classes import build_graph, vectorise
 from taiyaku.clustering.graphs import undirected
 from taiyaku.clustering.options import Options
 from taiyaku.clustering.rb import moves
-from taiyaku.clustering.rb.potts import Model, build_model
+from taiyaku.clustering.rb.potts import PottsModel, build_model
 from taiyaku.clustering.rb.restarts import HEATS
 from taiyaku.pipeline.jobs.word_tables import read_features, read_groups
 
@@ -39,7 +39,7 @@ def planted_graph(n: int) -> sparse.csr_array:
     return undirected(name[sources], name[targets], np.ones(len(sources)), n)
 
 
-def measure(model: Model, run: Callable[[int], object], runs: int) -> tuple[float, float]:
+def measure(model: PottsModel, run: Callable[[int], object], runs: int) -> tuple[float, float]:
     """Mean milliseconds and mean energy."""
     start = time.process_time()
     partitions = [run(seed) for seed in range(runs)]
@@ -50,7 +50,7 @@ def measure(model: Model, run: Callable[[int], object], runs: int) -> tuple[floa
     )
 
 
-def annealer(model: Model, steps: int) -> Callable[[int], np.ndarray]:
+def annealer(model: PottsModel, steps: int) -> Callable[[int], np.ndarray]:
     heats, start, pinned = np.resize(HEATS, steps), model.start(), model.pinned
 
     def run(seed: int) -> np.ndarray:

@@ -24,11 +24,12 @@ from typing import NamedTuple
 
 from ablation import copy_database, figures, read_links, score_links
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.connection import connect
 from taiyaku.directories.alignment.anchors import Anchor
 from taiyaku.directories.alignment.content import Content
 from taiyaku.directories.alignment.judge.prompt import NO_CANDIDATE, PATH_CHARS
-from taiyaku.directories.alignment.links import CONFIDENT, Link
+from taiyaku.directories.alignment.links import Link
 from taiyaku.directories.alignment.proposals import Grid
 from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.pipeline.stages.plan import last_settings

@@ -29,12 +29,13 @@ from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from taiyaku import CrawlOptions, Settings
+from taiyaku.db.texts import document_urls
 from taiyaku.lexicon.memory.confidence import covered_share, features
 from taiyaku.lexicon.memory.passages import Passages
 from taiyaku.lexicon.memory.stretches import candidates
 from taiyaku.lexicon.memory.untranslated import is_translated
 from taiyaku.lexicon.text.sentences import text_sentences
-from taiyaku.pipeline.collection import load_side, load_urls
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.stages import extract, memory_rows
 from taiyaku.pipeline.stages.run import crawl, run_stage
 
@@ -219,10 +220,10 @@ def labelled_beads(pages: list[Page], name: str, folder: Path) -> Sample:
     run_stage(database, "translate")
     run_stage(database, "align")
     with closing(sqlite3.connect(database)) as db, mock.patch.object(memory_rows, "find_units") as find_units:
-        sides = load_side(db, "ja"), load_side(db, "en")
-        sources = [[*side.tree.paths, *load_urls(db, side.lang)] for side in sides]
+        sides = Side(db, "ja"), Side(db, "en")
+        sources = [[*side.tree.paths, *document_urls(db, side.lang)] for side in sides]
         find_units.return_value = []
-        extract.gather(db, sides, Settings())
+        extract.read_texts(db, sides, Settings())
     aligner, texts = find_units.call_args.args[:2]
     beads = aligner.align(*texts)
     asked = candidates(aligner, beads, covered_share(aligner, texts, beads))

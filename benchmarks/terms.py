@@ -13,16 +13,16 @@ from statistics import mean
 
 import numpy as np
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.connection import connect
 from taiyaku.files.tables import read_table
 from taiyaku.lexicon.dictionary.compiling import plain_gloss
-from taiyaku.lexicon.terms.calibration import CONFIDENT
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.numeric.vectors import ranks
-from taiyaku.pipeline.collection import load_side
-from taiyaku.pipeline.stages.extract import gather
+from taiyaku.pipeline.collection import Side
+from taiyaku.pipeline.stages.extract import read_texts
 from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.spelling import english_key, japanese_key
 
@@ -78,7 +78,7 @@ def main() -> None:
         if args.ablation is None:
             return
         settings = last_settings(db)
-        collection = gather(db, (load_side(db, "ja"), load_side(db, "en")), settings)
+        collection = read_texts(db, (Side(db, "ja"), Side(db, "en")), settings)[0]
     for kind in args.ablation or [kind for kind in TERM_EVIDENCE if kind != "encoder"]:
         print_figures(f"without {kind}", score(gold, mined_answers(collection, settings.seed, (kind,))))
 

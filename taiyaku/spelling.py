@@ -1,4 +1,4 @@
-"""One key for all the spellings of a word.
+"""One key for all the spellings of a word, or of a category's path.
 
 Keys are stored in the database and compared by every layer, so this module lies below them all.
 """
@@ -50,3 +50,13 @@ def english_key(text: str) -> str:
 
 def key(lang: str, text: str) -> str:
     return japanese_key(text) if lang == "ja" else english_key(text)
+
+
+def path_steps(path: str) -> list[str]:
+    """Of a category's path as people type it: with / or >, and any spaces around them."""
+    return list(filter(None, map(str.strip, re.split("[/>]", path))))
+
+
+def path_key(path: str) -> str:
+    """One form for a path, in which case, width and underscores do not count."""
+    return "/".join(path_steps(" ".join(normalise(path).casefold().replace("_", " ").split())))

@@ -84,12 +84,12 @@ def cocluster(
             and click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
         ):
             raise click.UsageError(f"--{name.replace('_', '-')} needs --method {method}.")
-    from taiyaku.clustering.cocluster.clusters import Options
+    from taiyaku.clustering.cocluster.clusters import CoclusterOptions
     from taiyaku.files.output import write_table
     from taiyaku.parallel import checkpoints
     from taiyaku.pipeline.jobs.cocluster import HEADER, cocluster_rows
     from taiyaku.pipeline.settings import Settings
 
     with checkpoints(checkpoint):
-        rows = cocluster_rows(triples, Options(**options), pairs, without, Settings(dictionaries=dictionaries))
+        rows = cocluster_rows(triples, CoclusterOptions(**options), pairs, without, Settings(dictionaries=dictionaries))
     write_table(sys.stdout, HEADER, rows)

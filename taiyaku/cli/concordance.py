@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from taiyaku.cli.options import db_option
+from taiyaku.cli.options import db_option, printable
 
 
 @click.command()
@@ -41,14 +41,10 @@ def concordance(words: tuple[str, ...], as_json: bool, db: Path, **options: Any)
     pattern = search_pattern(text, options["exact"])
     for line in [] if as_json else found.lines:
         for sentence in filter(None, (line.ja, line.en)):
-            click.echo(pattern.sub(lambda match: click.style(match[0], bold=True), _printable(sentence)))
+            click.echo(pattern.sub(lambda match: click.style(match[0], bold=True), printable(sentence)))
         sureness = "no counterpart" if line.confidence is None else f"{line.confidence:.2f}"
         places = dict.fromkeys(filter(None, (line.ja_url, line.en_url)))
         notes = [sureness, *places, *[f"and {line.count - 1:,} more"] * (line.count > 1)]
-        click.secho(f"    {_printable('  '.join(notes))}\n", dim=True)
+        click.secho(f"    {printable('  '.join(notes))}\n", dim=True)
     if found.total > len(found.lines):
         click.echo(f"{len(found.lines):,} of {found.total:,} pairs; --limit shows more", err=True)
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from taiyaku.cli.options import db_option
+from taiyaku.cli.options import db_option, printable
 
 SHOWN = 10
 
@@ -37,4 +37,4 @@ def explain(word: str, url: str | None, db: Path) -> None:
         lines.append(f"In {url}: {found.choice[0]} ({found.choice[1]:.2f})")
         lines += [f"  {n.share:.2f}  {', '.join(n.uses)} in {n.name}" for n in found.neighbours[:SHOWN]]
     for line in lines:
-        click.echo("".join(character if character.isprintable() else " " for character in line))
+        click.echo(printable(line))

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taiyaku.cli.options import db_option
+from taiyaku.cli.options import db_option, printable
 
 if TYPE_CHECKING:
     from taiyaku.db.entries import Entry, Translation
@@ -30,7 +29,7 @@ def _plain(text: str) -> str:
 
 def _around(text: str, word: str) -> str:
     start = max(0, min(text.lower().find(word.lower()) - SHOWN_CHARS // 2, len(text) - SHOWN_CHARS))
-    return "…" * (start > 0) + _plain(text[start : start + SHOWN_CHARS]) + "…" * (start + SHOWN_CHARS < len(text))
+    return "…" * (start > 0) + printable(text[start : start + SHOWN_CHARS]) + "…" * (start + SHOWN_CHARS < len(text))
 
 
 def _line(number: str, found: "Translation") -> str:
@@ -73,18 +72,18 @@ def _lines(result: "Lookup") -> Iterator[str]:
         if entry not in partial:
             yield from _entry(entry)
     if partial:
-        yield click.style(f"Words with {_plain(result.query)}", bold=True)
+        yield click.style(f"Words with {printable(result.query)}", bold=True)
     for entry in partial:
         yield _plain(f"  {entry.word}  {_best(entry)}")
     for category in result.categories:
-        yield click.style(f"Category {_plain(category.path)}", bold=True)
+        yield click.style(f"Category {printable(category.path)}", bold=True)
         for link in category.counterparts:
-            yield _plain(f"    {link.confidence:.2f}  {link.path}  {link.relation}, {link.status}")
+            yield printable(f"    {link.confidence:.2f}  {link.path}  {link.relation}, {link.status}")
         if not category.counterparts:
             yield "    no counterpart"
     if not result.entries and not result.categories:
         hint = f" Did you mean: {', '.join(result.suggestions)}?" if result.suggestions else ""
-        yield _plain(f"Nothing found for {result.query}.{hint}")
+        yield printable(f"Nothing found for {result.query}.{hint}")
 
 
 @click.command()

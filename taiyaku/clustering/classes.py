@@ -9,10 +9,12 @@ from taiyaku.clustering import graphs
 from taiyaku.clustering.options import Options
 from taiyaku.clustering.rb import memberships
 from taiyaku.clustering.rb.hierarchy import build_levels
-from taiyaku.clustering.rb.potts import Model, build_model
+from taiyaku.clustering.rb.potts import PottsModel, build_model
 from taiyaku.clustering.rb.restarts import find_minima
 from taiyaku.clustering.rb.scale import choose_penalty
-from taiyaku.clustering.similarity import Vectors, prepare, unit_rows
+from taiyaku.clustering.similarity import FeatureVectors, prepare
+from taiyaku.numeric.search import nearest
+from taiyaku.numeric.vectors import unit
 
 # On a graph of neighbours, where no scale stands out, this λ gives clusters of a few words.
 SMALL_CLUSTER_PENALTY = 0.4
@@ -41,18 +43,18 @@ def cluster_features(counts: sparse.csr_array, labels: sparse.csr_array | None, 
     return Clustering(memberships.one_hot(partition, found.shape[1]) if options.hard else found, partition)
 
 
-def vectorise(counts: sparse.csr_array, options: Options) -> Vectors:
+def vectorise(counts: sparse.csr_array, options: Options) -> FeatureVectors:
     return prepare(counts, options.with_preset().similarity or "pmi", options.threshold)
 
 
-def build_graph(vectors: Vectors, options: Options) -> sparse.csr_array:
+def build_graph(vectors: FeatureVectors, options: Options) -> sparse.csr_array:
     if keep := options.with_preset().keep:
         return graphs.top_share_graph(vectors, keep)
     return graphs.neighbour_graph(vectors, options.neighbours or graphs.NEIGHBOURS)
 
 
 def cluster_graph(
-    graph: sparse.csr_array, labels: sparse.csr_array | None, options: Options, vectors: Vectors | None = None
+    graph: sparse.csr_array, labels: sparse.csr_array | None, options: Options, vectors: FeatureVectors | None = None
 ) -> Clustering:
     """`graph` is symmetric and has no loops; `vectors` are those that it was built from, if any."""
     options, labels = options.with_preset(), _ones(labels, graph.shape[0])
@@ -93,12 +95,10 @@ def soft_classes(
     The result is words by clusters, the columns of `labels` first. Each row sums to 1; a labelled word is in its
     classes and no others, and a word with no neighbours is alone.
     """
-    from taiyaku.numeric.search import nearest
-
     n, labels = features.shape[0], _ones(labels, features.shape[0])
     if not n:
         return sparse.csr_matrix(labels)
-    vectors = unit_rows(sparse.csr_array(features))
+    vectors = unit(sparse.csr_array(features, copy=True))
     found = nearest(vectors, vectors, neighbours + 1, QUICK_SEARCH_BUDGET)[0]
     others_first = np.argsort(found == np.arange(n)[:, None], axis=1, kind="stable")
     graph = graphs.ranked_graph(np.take_along_axis(found, others_first[:, :neighbours], axis=1))
@@ -106,11 +106,11 @@ def soft_classes(
     return sparse.csr_matrix(memberships.soft_memberships(model, find_minima(model, restarts, seed)))
 
 
-def _at_penalty(model: Model, penalty: float) -> Model:
+def _at_penalty(model: PottsModel, penalty: float) -> PottsModel:
     return replace(model, gamma=penalty / model.density).with_open_classes()
 
 
-def _first_twins(vectors: Vectors, labelled: np.ndarray) -> np.ndarray:
+def _first_twins(vectors: FeatureVectors, labelled: np.ndarray) -> np.ndarray:
     """For each unlabelled word the first with the same vector: there may be more of them than it has neighbours."""
     marks = vectors.values @ np.random.default_rng(0).uniform(1, 2, vectors.values.shape[1])
     free, twin = np.flatnonzero(~labelled & (marks > 0)), np.arange(len(marks))

@@ -1,12 +1,13 @@
 """From similarities to a graph of words, a block of rows at a time."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from taiyaku import limits
-from taiyaku.clustering.similarity import TERMS, Vectors, unit_rows
+from taiyaku.clustering.similarity import TERMS, FeatureVectors
 from taiyaku.errors import TaiyakuError
+from taiyaku.numeric.search import keep_best, nearest
+from taiyaku.numeric.vectors import unit
 from taiyaku.parallel import resumable
 from taiyaku.progress import log, track
 
@@ -22,7 +23,7 @@ DENSE_FEATURES, DENSE_STEPS = 256, 1e13
 DENSE_ROWS, DENSE_COLUMNS = 256, 2048
 
 
-def neighbour_graph(vectors: Vectors, k: int) -> sparse.csr_array:
+def neighbour_graph(vectors: FeatureVectors, k: int) -> sparse.csr_array:
     """Each word gives its k most similar words an edge."""
     n = vectors.values.shape[0]
     k = min(k, max(n - 1, 1))
@@ -47,7 +48,7 @@ def ranked_graph(neighbours: np.ndarray) -> sparse.csr_array:
     return half + half.T
 
 
-def top_share_graph(vectors: Vectors, keep: float) -> sparse.csr_array:
+def top_share_graph(vectors: FeatureVectors, keep: float) -> sparse.csr_array:
     """An edge of weight 1 for the most similar share of all pairs."""
     n = vectors.values.shape[0]
     if n * vectors.values.nnz > ALL_PAIRS_STEPS_FOR_A_SHARE:
@@ -89,27 +90,27 @@ def _blocks(n: int, width: int) -> list[range]:
     return [range(start, min(start + step, n)) for start in range(0, n, step)]
 
 
-def _scores(vectors: Vectors, words: np.ndarray, others: np.ndarray) -> np.ndarray:
+def _scores(vectors: FeatureVectors, words: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Similarities with ties broken by a hash of the pair: breaking them by position would make hubs."""
     scores = vectors.similarities(words, others)
     marks = np.random.default_rng(0).random(vectors.values.shape[0])
     return scores * (1 + 1e-10 * np.modf(1e6 * (marks[words, None] * marks[others]))[0])
 
 
-def _nearest_block(shared: tuple[Vectors, int], task: tuple[range, np.ndarray | None]) -> np.ndarray:
+def _nearest_block(shared: tuple[FeatureVectors, int], task: tuple[range, np.ndarray | None]) -> np.ndarray:
     vectors, k = shared
     words = np.array(task[0])
     others = np.arange(vectors.values.shape[0])[None] if task[1] is None else task[1]
     scores = _scores(vectors, words, np.maximum(others, 0))
     scores[(others < 0) | (others == words[:, None])] = 0
     best, best_scores = np.full((len(words), k), -1, np.int32), np.zeros((len(words), k))
-    _keep_best(scores, 0, best, best_scores)
+    keep_best(scores, 0, best, best_scores)
     if vectors.measure not in TERMS:  # the reciprocal of a distance has no scale to be a share of
         best[best_scores < LEAST_SHARE_OF_BEST * best_scores[:, :1]] = -1
     return np.where(best >= 0, np.take_along_axis(others, best, axis=1), -1)
 
 
-def _top_block(shared: tuple[Vectors, int], block: range) -> tuple[np.ndarray, np.ndarray]:
+def _top_block(shared: tuple[FeatureVectors, int], block: range) -> tuple[np.ndarray, np.ndarray]:
     vectors, wanted = shared
     n = vectors.values.shape[0]
     words, others = np.array(block), np.arange(block.start, n)[None]
@@ -125,14 +126,12 @@ def _top(pairs: np.ndarray, scores: np.ndarray, wanted: int) -> tuple[np.ndarray
     return pairs[best], scores[best]
 
 
-def _candidates(vectors: Vectors, k: int) -> np.ndarray:
+def _candidates(vectors: FeatureVectors, k: int) -> np.ndarray:
     """Each word's k nearest by cosine: exactly if there are few features, else from a pruned inverted index."""
     rows = vectors.for_search()
     n, features = rows.shape
     if features > DENSE_FEATURES or n * n * features > DENSE_STEPS:
-        from taiyaku.numeric.search import nearest
-
-        rows = unit_rows(rows)
+        rows = unit(rows.copy())
         return nearest(rows, rows, k)[0]
     from threadpoolctl import threadpool_limits
 
@@ -149,21 +148,5 @@ def _dense_block(shared: tuple[np.ndarray, int], start: int) -> np.ndarray:
     rows = dense[start : start + DENSE_ROWS]
     best, best_scores = np.full((len(rows), k), -1, np.int32), np.zeros((len(rows), k))
     for first in range(0, len(dense), DENSE_COLUMNS):
-        _keep_best(rows @ dense[first : first + DENSE_COLUMNS].T, first, best, best_scores)
+        keep_best(rows @ dense[first : first + DENSE_COLUMNS].T, first, best, best_scores)
     return best
-
-
-@njit(cache=True, nogil=True)
-def _keep_best(scores: np.ndarray, first_column: int, best: np.ndarray, best_scores: np.ndarray) -> None:
-    """Merge a tile of scores into each row's sorted list of its best columns."""
-    last = best.shape[1] - 1
-    for row in range(len(scores)):
-        least = best_scores[row, last]
-        for column in range(scores.shape[1]):
-            if scores[row, column] > least:
-                place = last
-                while place > 0 and best_scores[row, place - 1] < scores[row, column]:
-                    best[row, place], best_scores[row, place] = best[row, place - 1], best_scores[row, place - 1]
-                    place -= 1
-                best[row, place], best_scores[row, place] = first_column + column, scores[row, column]
-                least = best_scores[row, last]

@@ -18,6 +18,9 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from taiyaku.numeric.vectors import unit
+from taiyaku.numeric.weighting import lift
+
 ALPHA = 0.9
 BINARY = ("bcos", "dice", "jaccard")
 # PMI overrates rare features; this power of a feature's frequency tempers that.
@@ -28,7 +31,7 @@ TERMS = {"l1": SMALLER, "kl": CROSS_ENTROPY, "skew": SKEW, "js": JENSEN_SHANNON}
 
 
 @dataclass(frozen=True)
-class Vectors:
+class FeatureVectors:
     """Words made ready for one measure."""
 
     measure: str
@@ -71,7 +74,7 @@ class Vectors:
         return self.values.sqrt() if self.measure in TERMS else self.values
 
 
-def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = None) -> Vectors:
+def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = None) -> FeatureVectors:
     """Binary measures count a feature from a relative frequency of `threshold`; by default, from its mean."""
     counts = sparse.csr_array(counts, dtype=np.float64, copy=True)
     counts.sum_duplicates()
@@ -86,8 +89,8 @@ def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = No
         values.data = (values.data >= least * (1 - 1e-9)).astype(np.float64)
         values.eliminate_zeros()
     elif measure == "pmi":
-        values.data = np.log1p(values.data / mean[values.indices]) * (mean**FREQUENCY_POWER)[values.indices]
-        values = unit_rows(values)
+        values.data = np.log1p(lift(values, mean)) * (mean**FREQUENCY_POWER)[values.indices]
+        values = unit(values)
         centre = values.sum(axis=0) / (words + 1)  # + 1, or identical words would have no direction left
 
     if measure in ("dice", "jaccard"):
@@ -102,16 +105,12 @@ def prepare(counts: sparse.csr_array, measure: str, threshold: float | None = No
     else:
         offset = values @ centre - np.square(centre).sum() / 2
         word_terms = [np.sqrt(np.maximum(_row_sums(values, values.data**2) - 2 * offset, 0)), offset]
-    return Vectors(measure, values, logs, np.array(word_terms), centre)
+    return FeatureVectors(measure, values, logs, np.array(word_terms), centre)
 
 
 def divide_rows(matrix: sparse.csr_array, divisors: np.ndarray) -> sparse.csr_array:
     data = matrix.data / np.repeat(np.where(divisors > 0, divisors, 1), np.diff(matrix.indptr))
     return sparse.csr_array((data, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    return divide_rows(matrix, np.sqrt(_row_sums(matrix, matrix.data**2)))
 
 
 def _row_sums(matrix: sparse.csr_array, data: np.ndarray) -> np.ndarray:

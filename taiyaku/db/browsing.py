@@ -3,12 +3,11 @@
 import sqlite3
 from typing import Any
 
-from taiyaku.db.entries import OTHER
+from taiyaku.conventions import CONFIDENT, OTHER, check_languages
 from taiyaku.db.exports import credits
-from taiyaku.db.reading import IN_FORCE, TRUSTED, dicts, tidy_path
+from taiyaku.db.reading import IN_FORCE, TRUSTED, dicts
 from taiyaku.db.search import categories_containing, name_key
-from taiyaku.errors import TaiyakuError
-from taiyaku.spelling import key
+from taiyaku.spelling import key, path_steps
 
 PAGE = 100
 BINS = 20
@@ -18,15 +17,10 @@ MOST_NAMES = 500
 _SIBLINGS = "FROM categories c INDEXED BY categories_parent WHERE parent_id IS :parent AND lang = :lang"
 
 
-def _checked(lang: str) -> str:
-    if lang not in OTHER:
-        raise TaiyakuError(f"the language is ja or en, not {lang!r}")
-    return lang
-
-
 def children(db: sqlite3.Connection, lang: str, parent: int | None, offset: int) -> dict[str, Any]:
     """A page of one level of a tree. A Japanese node has its best link, and an English one its trusted links."""
-    other = OTHER[_checked(lang)]
+    check_languages(lang)
+    other = OTHER[lang]
     nodes = dicts(
         db,
         "SELECT id, name, path, EXISTS (SELECT 1 FROM categories WHERE parent_id = c.id) AS has_children "
@@ -59,12 +53,13 @@ def levels_down_to(db: sqlite3.Connection, lang: str, category_id: int | None) -
 
 def find_categories(db: sqlite3.Connection, lang: str, text: str) -> list[dict[str, Any]]:
     """Categories whose name holds the last step of `text`, and whose path holds the steps before it."""
-    *above, name = name_key(tidy_path(text)).split("/")
+    check_languages(lang)
+    *above, name = path_steps(name_key(text)) or [""]
     if not name:
         return []
     found: list[dict[str, Any]] = [
         {"id": category_id, "path": path, "name": whole_name}
-        for category_id, path, whole_name in categories_containing(db, _checked(lang), name, MOST_NAMES)
+        for category_id, path, whole_name in categories_containing(db, lang, name, MOST_NAMES)
         if all(step in name_key(path) for step in above)
     ]
     return sorted(found, key=lambda row: name_key(row["name"]) != name)[:MOST_FOUND]
@@ -109,4 +104,4 @@ def overview(db: sqlite3.Connection) -> dict[str, Any]:
             "bins": [bins.get(place, 0) for place in range(BINS)],
             "decided": dict(db.execute("SELECT verdict, count(*) FROM decisions WHERE kind = ? GROUP BY 1", [kind])),
         }
-    return {"kinds": kinds, "credits": credits(db)}
+    return {"kinds": kinds, "credits": credits(db), "confident": CONFIDENT}

@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.reading import IN_FORCE, TRUSTED
 
 # A category's key is its source's id if no other has that id, and else its path.
@@ -24,7 +25,7 @@ SELECT 'placement', lang || ' ' || url, key, lang, iif(lang = 'ja', url, categor
 FROM placements JOIN category_keys ON id = place_id WHERE {IN_FORCE} GROUP BY lang, url
 UNION ALL
 SELECT 'term', ja_key, en_key, 'ja', ja, en, NULL, confidence, status, NULL, category, {_BEST}
-FROM lexicon WHERE confidence >= 0.9 AND {TRUSTED} GROUP BY ja_key
+FROM lexicon WHERE confidence >= {CONFIDENT} AND {TRUSTED} GROUP BY ja_key
 """
 _COLUMNS = "kind, item, answer, lang, ja, en, relation, confidence, status, title, category"
 # A row that is gone shows what it was. One that the reviewer rejected is no news.

@@ -9,7 +9,6 @@ from taiyaku.spelling import english_key, japanese_key, normalise
 
 KINDS = ("term", "category", "document", "placement")
 VERDICTS = ("accepted", "rejected", "cleared")
-RELATIONS = ("exact", "broader", "narrower")
 
 _ONE = "kind = :kind AND ja_key = :ja_key AND en_key = :en_key"
 _SAVE = """

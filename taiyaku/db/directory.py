@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
-from taiyaku.db.entries import OTHER
+from taiyaku.conventions import OTHER
 from taiyaku.db.reading import IN_FORCE, TRUSTED
 
 

@@ -4,10 +4,10 @@ import sqlite3
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from taiyaku.conventions import OTHER
 from taiyaku.db.reading import IN_FORCE, Scope, dicts
 from taiyaku.spelling import key
 
-OTHER = {"ja": "en", "en": "ja"}
 LISTED = ("glossary", "dictionary", "name")
 MOST_MINED = 10
 MOST_LINKS = 10

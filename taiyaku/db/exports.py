@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from taiyaku.conventions import CONFIDENT, OTHER, check_languages
 from taiyaku.db import decisions
 from taiyaku.db.changes import CHANGES
 from taiyaku.db.reading import IN_FORCE, TRUSTED, Scope, find_category, require
@@ -63,7 +64,7 @@ class _Query(NamedTuple):
     def wanted(self) -> str:
         if self.selection.all or self.selection.best or self.selection.min_confidence is not None:
             return f"{IN_FORCE} AND confidence >= :floor"
-        return f"confidence >= 0.9 AND {TRUSTED}"  # the first test is the cheaper
+        return f"confidence >= {CONFIDENT} AND {TRUSTED}"  # the first test is the cheaper
 
     def pairs(
         self, select: str, conditions: list[str], item: Sequence[str] = ("ja",), answer: str = "en", first: str = ""
@@ -151,7 +152,7 @@ def _once(rows: Iterable[Row]) -> Iterator[Row]:
 def _sentences(query: _Query) -> Rows:
     narrow = not query.selection.all and query.selection.min_confidence is None
     conditions = [
-        "confidence >= 0.9" if narrow else "confidence >= :floor",
+        f"confidence >= {CONFIDENT}" if narrow else "confidence >= :floor",
         "NOT EXISTS (SELECT 1 FROM decisions WHERE kind = 'document' AND ja_key = ja_url AND en_key = en_url"
         " AND verdict = 'rejected')",
     ]
@@ -186,7 +187,7 @@ def _rejected_senses(db: sqlite3.Connection, lang: str) -> set[tuple[str, str]]:
                 "SELECT text, translation FROM words JOIN senses ON word_id = words.id WHERE key = ? AND +lang = ?",
                 [own, lang],
             )
-            rejected |= {sense for sense in senses if key("en" if lang == "ja" else "ja", sense[1]) == other}
+            rejected |= {sense for sense in senses if key(OTHER[lang], sense[1]) == other}
     return rejected
 
 
@@ -252,8 +253,7 @@ _ONLY_FOR = {
 
 def check(db: sqlite3.Connection, what: str, selection: Selection) -> Scope | None:
     """Refuse a selection that does not fit the export. Returns the category that it names."""
-    if wrong := {selection.lang, selection.into} - {None, "ja", "en"}:
-        raise TaiyakuError(f"the language is ja or en, not {wrong.pop()!r}")
+    check_languages(selection.lang, selection.into)
     for option, fitting in _ONLY_FOR.items():
         if getattr(selection, option) and what not in fitting:
             raise TaiyakuError(f"--{option.replace('_', '-')} is for {', '.join(fitting)}, not for {what}")
@@ -261,7 +261,7 @@ def check(db: sqlite3.Connection, what: str, selection: Selection) -> Scope | No
         raise TaiyakuError("--top and --min-frequency take a number from 1 up")
     if not selection.category:
         return None
-    english_first = "en" in (selection.lang, selection.into)
+    english_first = "en" in (selection.lang, what == "directory" and selection.into)
     return find_category(db, selection.category, ("en", "ja") if english_first else ("ja", "en"))
 
 

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from jaconv import kata2hira
 
 from taiyaku import spelling
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.entries import examples
-from taiyaku.db.reading import dicts, find_category
+from taiyaku.db.reading import TRUSTED, dicts, find_category
 from taiyaku.db.search import KeySearch, categories_containing
 from taiyaku.errors import TaiyakuError
 
@@ -82,12 +83,12 @@ def listing(db: sqlite3.Connection, kind: str, show: str, search: str, category:
     decided = f"{queue.key} IN (SELECT ja_key FROM decisions WHERE kind = :kind)"
     views = {
         "doubtful": (
-            f"best.confidence < 0.9 AND NOT {decided}",
+            f"best.confidence < {CONFIDENT} AND NOT {decided}",
             f"{queue.worth} * (1 - 3.0 / (3 + {queue.size}))",
         ),
-        "confident": (f"best.confidence >= 0.9 AND NOT {decided}", queue.size),
+        "confident": (f"best.confidence >= {CONFIDENT} AND NOT {decided}", queue.size),
         "unmatched": (
-            "item.id NOT IN (SELECT ja_category_id FROM links WHERE status IN ('accepted', 'confident'))",
+            f"item.id NOT IN (SELECT ja_category_id FROM links WHERE {TRUSTED})",
             queue.size,
         ),
         "decided": (decided, f"(SELECT max(decided_at) FROM decisions WHERE kind = :kind AND ja_key = {queue.key})"),

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from taiyaku.db.connection import transaction
 from taiyaku.db.search import categories_called, name_key
 from taiyaku.errors import TaiyakuError
+from taiyaku.spelling import path_steps
 
-CONFIDENT = 0.9
 IN_FORCE = "status NOT IN ('rejected', 'superseded')"
 TRUSTED = "status IN ('accepted', 'confident')"
 
@@ -76,14 +76,10 @@ class Scope(NamedTuple):
         )
 
 
-def tidy_path(path: str) -> str:
-    return "/".join(filter(None, (step.strip() for step in path.replace(">", "/").split("/"))))
-
-
 def categories_named(db: sqlite3.Connection, lang: str, text: str, limit: int) -> list[tuple[int, str]]:
     """The id and path of the category at the path `text`, or else of those whose paths end so, shallowest first."""
     whole = "SELECT id, path FROM categories WHERE lang = ? AND path IN (?, ?)"
-    path = tidy_path(text)
+    path = "/".join(path_steps(text))
     if "/" in text or ">" in text:
         found = db.execute(whole, [lang, text, path]).fetchall()
         if found:
@@ -94,7 +90,7 @@ def categories_named(db: sqlite3.Connection, lang: str, text: str, limit: int) -
 
 def find_category(db: sqlite3.Connection, text: str, langs: tuple[str, ...] = ("ja", "en")) -> Scope:
     """The category that a user means by a whole path or by its unambiguous end."""
-    for path in dict.fromkeys([text, tidy_path(text)]):
+    for path in dict.fromkeys([text, "/".join(path_steps(text))]):
         for lang in langs:
             if db.execute(_subtree(lang), {"scope": path}).fetchone():
                 return Scope(lang, path)

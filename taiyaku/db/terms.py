@@ -18,8 +18,9 @@ TABLES = {
 
 
 def document_pairs(db: sqlite3.Connection) -> list[tuple[int, int, float, float]]:
-    """Japanese id, English id, confidence and similarity."""
-    return db.execute("SELECT ja_id, en_id, confidence, similarity FROM document_pairs ORDER BY 1, 2").fetchall()
+    """Japanese id, English id, confidence and similarity, of listings and of synonyms."""
+    select = "SELECT ja_id, en_id, confidence, similarity FROM"
+    return db.execute(f"{select} document_pairs UNION ALL {select} synonym_pairs ORDER BY 1, 2").fetchall()
 
 
 def category_links(db: sqlite3.Connection) -> list[tuple[int, int, float, bool]]:

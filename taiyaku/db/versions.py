@@ -4,6 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from taiyaku.conventions import CONFIDENT
+
 APPLICATION_ID = 0x54594B55  # "TYKU"
 FORMAT = 2
 SCHEMA = Path(__file__).with_name("schema")
@@ -15,7 +17,7 @@ def empty_database() -> sqlite3.Connection:
 
     db = sqlite_utils.Database(memory=True)
     for file in sorted(SCHEMA.glob("*.sql")):
-        db.executescript(file.read_text(encoding="utf-8"))
+        db.executescript(file.read_text(encoding="utf-8").replace(":confident", str(CONFIDENT)))
     db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}")
     return db.conn
 

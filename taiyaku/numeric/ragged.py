@@ -1,4 +1,4 @@
-"""Small operations on ragged arrays and sparse rows that the term modules share."""
+"""Ragged arrays, which hold rows of any length in one array, and the rows of sparse matrices."""
 
 from collections.abc import Sequence
 

@@ -71,19 +71,20 @@ def as_matrix(indices: np.ndarray, scores: np.ndarray, columns: int) -> sparse.c
 
 def _search_dense_block(shared: tuple[np.ndarray, int], queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     targets, k = shared
-    return _best_columns((queries @ targets.T).astype(np.float32, copy=False), k)
+    best, scores = np.full((len(queries), k), -1, np.int32), np.zeros((len(queries), k), np.float32)
+    keep_best((queries @ targets.T).astype(np.float32, copy=False), 0, best, scores)
+    return best, scores
 
 
 @njit(cache=True, nogil=True)
-def _best_columns(scores: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    best, best_scores = np.full((len(scores), k), -1, np.int32), np.zeros((len(scores), k), np.float32)
+def keep_best(scores: np.ndarray, first_column: int, best: np.ndarray, best_scores: np.ndarray) -> None:
+    """Merge a tile of scores into each row's sorted list of its best columns."""
     for row in range(len(scores)):
-        least = np.float32(0)
+        least = best_scores[row, -1]
         for column in range(scores.shape[1]):
             if scores[row, column] > least:
-                offer(best[row], best_scores[row], column, scores[row, column])
+                offer(best[row], best_scores[row], first_column + column, scores[row, column])
                 least = best_scores[row, -1]
-    return best, best_scores
 
 
 def _search_block(shared: tuple[Rows, Rows, int, int], queries: Rows) -> tuple[np.ndarray, np.ndarray]:

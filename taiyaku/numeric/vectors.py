@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.numeric.ragged import Rows, rows_of
+from taiyaku.numeric.ragged import Rows, offsets, positions, rows_of
 
 FEW_ROWS = 20
 
@@ -36,7 +36,7 @@ def row_range(matrix: sparse.csr_array, start: int, end: int | None = None) -> s
 def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Each row's `count` largest positive cells; of equal cells the earlier ones stay."""
     kept, lengths = _strongest(matrix.indptr, matrix.data, count)
-    starts = np.concatenate([[0], np.cumsum(lengths)]).astype(matrix.indptr.dtype)
+    starts = offsets(lengths).astype(matrix.indptr.dtype)
     return sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
@@ -75,21 +75,12 @@ def _strongest(starts: np.ndarray, values: np.ndarray, count: int) -> tuple[np.n
 
 def paired_dots(left: sparse.csr_array, right: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """left[rows[k]] · right[columns[k]] for every k. Fastest when equal `rows` are next to each other."""
-    return _paired_dots(
-        (left.indptr.astype(np.int64), left.indices.astype(np.int32, copy=False), _single(left.data)),
-        (right.indptr.astype(np.int64), right.indices.astype(np.int32, copy=False), _single(right.data)),
-        rows.astype(np.int64, copy=False),
-        columns.astype(np.int64, copy=False),
-        left.shape[1],
-    )
-
-
-def _single(values: np.ndarray) -> np.ndarray:
-    return values.astype(np.float32, copy=False)
+    rows, columns = rows.astype(np.int64, copy=False), columns.astype(np.int64, copy=False)
+    return _paired_dots(rows_of(left), rows_of(right), rows, columns, left.shape[1])
 
 
 @njit(cache=True, nogil=True)
-def _paired_dots(left: tuple, right: tuple, rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
+def _paired_dots(left: Rows, right: Rows, rows: np.ndarray, columns: np.ndarray, width: int) -> np.ndarray:
     left_starts, left_features, left_values = left
     right_starts, right_features, right_values = right
     dense = np.zeros(width, np.float32)
@@ -133,10 +124,7 @@ def distinct(*keys: np.ndarray) -> np.ndarray:
 
 def look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The value of each wanted key, or 0. `keys` are sorted."""
-    if not len(keys):
-        return np.zeros(len(wanted), values.dtype)
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return values[places] * (keys[places] == wanted)
+    return np.append(values, np.zeros(1, values.dtype))[positions(keys, wanted)]
 
 
 def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -9,10 +9,8 @@ import numpy as np
 from taiyaku.db import texts
 from taiyaku.db.arrays import load_record
 from taiyaku.directories.tree import Tree, build_tree
-from taiyaku.lexicon.senses.translation import Translation
+from taiyaku.lexicon.senses.translation import TranslatedCorpus
 from taiyaku.lexicon.text.corpus import Corpus
-
-LANGUAGES = {"ja": "Japanese", "en": "English"}
 
 
 @dataclass
@@ -32,14 +30,5 @@ class Side:
         return load_record(self.db, f"{self.lang}.corpus", Corpus)
 
     @cached_property
-    def translation(self) -> Translation:
-        return load_record(self.db, f"{self.lang}.translation", Translation)
-
-
-def load_side(db: sqlite3.Connection, lang: str) -> Side:
-    return Side(db, lang)
-
-
-def load_urls(db: sqlite3.Connection, lang: str) -> list[str]:
-    """In the order of the tree's documents."""
-    return texts.document_urls(db, lang)
+    def translation(self) -> TranslatedCorpus:
+        return load_record(self.db, f"{self.lang}.translation", TranslatedCorpus)

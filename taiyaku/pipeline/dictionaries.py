@@ -13,7 +13,7 @@ from taiyaku.files.cache import cache_folder
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.compiling import FORMAT, compile_dictionary
-from taiyaku.lexicon.dictionary.entries import Entry, Sense
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
 from taiyaku.lexicon.senses.candidates import Rejected
 from taiyaku.pipeline.settings import Settings
@@ -29,7 +29,7 @@ def load_dictionary(settings: Settings) -> Dictionary:
     return Dictionary(folder).adding(glossary_entries(settings))
 
 
-def glossary_entries(settings: Settings) -> list[Entry]:
+def glossary_entries(settings: Settings) -> list[DictionaryEntry]:
     with decoding(settings.encoding):
         return [entry for path in settings.glossaries for entry in read_glossary(path)]
 
@@ -39,8 +39,10 @@ def reviewed_dictionary(
 ) -> tuple[Dictionary, Rejected]:
     """With the accepted pairs in front, and the rejected ones beside it. `mined` has terms, readings and English."""
     decided = decisions.read(db, "term")
-    accepted = [Entry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"]
-    found = [Entry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
+    accepted = [
+        DictionaryEntry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"
+    ]
+    found = [DictionaryEntry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
     rejected = frozenset(decision.subject() for decision in decided if decision.verdict == "rejected")
     dictionary = load_dictionary(settings).adding(found + accepted)
     return dictionary, rejected | dictionary.forbidden
@@ -55,10 +57,12 @@ def _content_key(settings: Settings) -> str:
     return digest.hexdigest()[:20]
 
 
-def _entries(paths: tuple[Path, ...]) -> Iterator[Entry]:
+def _entries(paths: tuple[Path, ...]) -> Iterator[DictionaryEntry]:
     if not paths:
         for word, reading, senses, common, is_name in jamdict.builtin_entries():
-            yield Entry(word, reading, tuple(map(Sense._make, senses)), common, "name" if is_name else "dictionary")
+            yield DictionaryEntry(
+                word, reading, tuple(map(Sense._make, senses)), common, "name" if is_name else "dictionary"
+            )
     for path in paths:
         yield from read_dictionary(path)
 

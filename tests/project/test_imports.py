@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 import taiyaku as package
 
 ROOT = Path(package.__file__).parent
-GROUND = {"__version__", "errors", "limits", "progress", "spelling", "parallel", "files", "numeric"}
+GROUND = {"__version__", "conventions", "errors", "limits", "progress", "spelling", "parallel", "files", "numeric"}
 CORE = GROUND | {"directories", "lexicon", "clustering", "db"}
 MAY_IMPORT = {
     "__init__": CORE | {"api", "pipeline"},
@@ -28,6 +29,7 @@ MAY_IMPORT = {
     "numeric": {"parallel"},
     "files": GROUND - {"parallel", "numeric"},
     "parallel": GROUND - {"numeric"},
+    "conventions": {"errors"},
     "errors": set(),
     "limits": set(),
     "progress": set(),
@@ -73,6 +75,11 @@ def test_imports_make_no_circle():
     }
     del needs["taiyaku"]  # it names the public classes only for type checkers, and loads them on first use
     assert len(list(TopologicalSorter(needs).static_order())) == len(names)
+
+
+def test_no_class_name_is_used_twice():
+    names = Counter(node.name for path in MODULES for node in nodes(path) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_parallel_knows_mpi():

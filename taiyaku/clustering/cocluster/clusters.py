@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.cocluster.gain import Links, links_of, prune
+from taiyaku.clustering.cocluster.gain import BinaryTable, links_of, prune
 from taiyaku.clustering.cocluster.seeds import Adjacency, most_similar, shared_nouns, two_steps_away
 from taiyaku.clustering.cocluster.similarity import similarity_graph
 from taiyaku.parallel import resumable
@@ -24,7 +24,7 @@ HUB_SHARE, FEWEST_HUB_LINKS = 0.005, 50
 
 
 @dataclass(frozen=True)
-class Options:
+class CoclusterOptions:
     method: str = "neighbours"
     max_verbs: int | None = None
     tightness: float = 0.6  # neighbours: mean similarity to join, as a share of the median nearest neighbour's
@@ -38,9 +38,9 @@ class Cocluster(NamedTuple):
     score: float  # takeuchi: δI; neighbours: the sum of the mean similarities at which its verbs joined
 
 
-class Job(NamedTuple):
+class Growing(NamedTuple):
     takeuchi: bool
-    links: Links
+    links: BinaryTable
     partners: Adjacency
     graph: Adjacency  # takeuchi: each noun's verbs; otherwise each verb's similar verbs
     allowed_nouns: np.ndarray
@@ -50,7 +50,7 @@ class Job(NamedTuple):
 
 def cocluster(
     counts: sparse.csr_matrix,
-    options: Options,
+    options: CoclusterOptions,
     views: Sequence[sparse.csr_matrix] = (),
     pairs: Sequence[tuple[int, int]] = (),
 ) -> list[Cocluster]:
@@ -79,7 +79,7 @@ def cocluster(
         best = graph.max(axis=1).data
         threshold = options.tightness * float(np.median(best)) if len(best) else 0.0
     size = options.max_verbs or MAX_VERBS[options.method]
-    job = Job(takeuchi, links_of(counts, options.discount), partners, _adjacency(graph), nouns, threshold, size)
+    job = Growing(takeuchi, links_of(counts, options.discount), partners, _adjacency(graph), nouns, threshold, size)
     seeds = np.flatnonzero(verbs | (np.diff(partners.starts) > 0))
     tasks = [seeds[start : start + SEEDS_PER_TASK] for start in range(0, len(seeds), SEEDS_PER_TASK)]
     found = track(resumable(_clusters_of, job, tasks), "clusters", len(tasks), "batches")
@@ -97,7 +97,7 @@ def _below_hubs(degrees: np.ndarray, max_links: int | None) -> np.ndarray:
     return (degrees > 0) & (degrees <= (max_links or max(np.quantile(degrees, 1 - HUB_SHARE), FEWEST_HUB_LINKS)))
 
 
-def _clusters_of(job: Job, seeds: np.ndarray) -> list[Cocluster]:
+def _clusters_of(job: Growing, seeds: np.ndarray) -> list[Cocluster]:
     scratch = np.zeros(len(job.allowed_nouns), np.int32)
     clusters = []
     for seed in seeds:
@@ -109,14 +109,16 @@ def _clusters_of(job: Job, seeds: np.ndarray) -> list[Cocluster]:
     return clusters
 
 
-def _by_takeuchi(job: Job, given: np.ndarray, fixed: int, scratch: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+def _by_takeuchi(
+    job: Growing, given: np.ndarray, fixed: int, scratch: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
     verbs = two_steps_away(job.links, job.graph, given, job.max_verbs)
     _, nouns = shared_nouns(job.links, verbs, 1, job.allowed_nouns, MAX_NOUNS["takeuchi"], scratch)
     return prune(job.links, verbs, nouns, fixed) if len(nouns) else (given, nouns, 0.0)
 
 
 def _by_neighbours(
-    job: Job, given: np.ndarray, fixed: int, scratch: np.ndarray
+    job: Growing, given: np.ndarray, fixed: int, scratch: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     verbs, similarities = most_similar(job.graph, given, job.threshold, job.max_verbs)
     shares, nouns = shared_nouns(job.links, verbs, len(verbs), job.allowed_nouns, MAX_NOUNS["neighbours"], scratch)

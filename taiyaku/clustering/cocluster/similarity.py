@@ -6,10 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.numeric.search import as_matrix, nearest
+from taiyaku.numeric.vectors import scale_columns, scale_rows, unit
+from taiyaku.numeric.weighting import idf, positive_pmi
 
 NEIGHBOURS = 30
 HALF_TRUSTED_LINKS = 10
-CONTEXT_SMOOTHING = 0.75  # the usual power, which keeps rare contexts from looking too telling
 
 
 def similarity_graph(counts: sparse.csr_matrix, views: Sequence[sparse.csr_matrix]) -> sparse.csr_matrix:
@@ -25,13 +26,8 @@ def association(counts: sparse.csr_matrix) -> sparse.csr_matrix:
 
     At unit length, two verbs that were each seen once, with the same noun, would be as alike as verbs can be.
     """
-    table = sparse.csr_matrix(counts, copy=True).log1p()
-    columns = np.bincount(table.indices, table.data, table.shape[1]) ** CONTEXT_SMOOTHING
-    rows = np.repeat(np.asarray(table.sum(axis=1)).ravel(), np.diff(table.indptr))
-    table.data = np.maximum(np.log(table.data * columns.sum() / (rows * columns[table.indices])), 0).astype(np.float32)
-    table.eliminate_zeros()
     links = np.diff(counts.indptr)
-    return _scaled(table, np.sqrt(links / (links + HALF_TRUSTED_LINKS)))
+    return scale_rows(unit(positive_pmi(counts.log1p())), np.sqrt(links / (links + HALF_TRUSTED_LINKS)))
 
 
 def incidence(items: Iterable[Iterable[Hashable]]) -> sparse.csr_matrix:
@@ -45,12 +41,4 @@ def incidence(items: Iterable[Iterable[Hashable]]) -> sparse.csr_matrix:
 
 def by_rarity(table: sparse.csr_matrix) -> sparse.csr_matrix:
     """Unit rows of inverse document frequencies."""
-    table = table.copy()
-    table.data = np.log(table.shape[0] / np.bincount(table.indices)[table.indices]).astype(np.float32)
-    return _scaled(table, 1.0)
-
-
-def _scaled(table: sparse.csr_matrix, wanted: np.ndarray | float) -> sparse.csr_matrix:
-    lengths = np.sqrt(np.asarray(table.power(2).sum(axis=1)).ravel())
-    table.data *= np.repeat(wanted / np.where(lengths > 0, lengths, 1), np.diff(table.indptr))
-    return table
+    return unit(scale_columns(table, idf(table)))

@@ -3,13 +3,13 @@
 import numpy as np
 
 from taiyaku.clustering.rb import moves
-from taiyaku.clustering.rb.potts import Model
+from taiyaku.clustering.rb.potts import PottsModel
 
 COARSENING = 4.0
 TRIES = 8
 
 
-def build_levels(model: Model, column: np.ndarray, clusters: int, levels: int, seed: int) -> list[np.ndarray]:
+def build_levels(model: PottsModel, column: np.ndarray, clusters: int, levels: int, seed: int) -> list[np.ndarray]:
     """For each level above the first, the group of each of the `clusters`, which `column` gives for each node.
 
     γ falls by steps of four until something merges. Classes may merge here: labels speak of the first level only.

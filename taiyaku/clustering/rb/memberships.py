@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering.rb.moves import TOLERANCE
-from taiyaku.clustering.rb.potts import Model
+from taiyaku.clustering.rb.potts import PottsModel
 from taiyaku.clustering.rb.restarts import Minima
 from taiyaku.clustering.similarity import divide_rows
+from taiyaku.numeric.vectors import cells
 
 # A further cluster holds a word if it pulls this strongly, compared with the word's own.
 LEAST_PULL = 0.5
@@ -16,7 +17,7 @@ LEAST_TOGETHER = 1 / 3
 LEAST_OVERLAP = 0.5
 
 
-def columns(model: Model, partition: np.ndarray) -> np.ndarray:
+def columns(model: PottsModel, partition: np.ndarray) -> np.ndarray:
     """Each node's column: its class, or a new one after the classes, the largest cluster first."""
     sizes = np.bincount(partition)
     column = np.full(len(sizes), -1)
@@ -26,7 +27,7 @@ def columns(model: Model, partition: np.ndarray) -> np.ndarray:
     return column[partition]
 
 
-def word_partition(model: Model, partition: np.ndarray) -> np.ndarray:
+def word_partition(model: PottsModel, partition: np.ndarray) -> np.ndarray:
     """One column a word. A word with several labels is shown in the class where it has most edges."""
     column = columns(model, partition)
     members = one_hot(column, model.classes)
@@ -35,7 +36,7 @@ def word_partition(model: Model, partition: np.ndarray) -> np.ndarray:
     return column[order[np.unique(model.word[order], return_index=True)[1]]]
 
 
-def soft_memberships(model: Model, minima: Minima) -> sparse.csr_array:
+def soft_memberships(model: PottsModel, minima: Minima) -> sparse.csr_array:
     """The clusters of lowest energy, and in each also the words that it pulls strongly or often wins.
 
     The pull is links − λ/2 · mass, over the pull of the word's own cluster. "Often" is the share of restarts in
@@ -52,13 +53,13 @@ def soft_memberships(model: Model, minima: Minima) -> sparse.csr_array:
     pull = links.data - costs
     if pins := len(model.pinned_class):
         # A class can be full of other unlabelled words. Its labelled ones still speak for it.
-        labelled_links = _at(graph[:, :pins] @ members[:pins], node, cluster)
+        labelled_links = cells(graph[:, :pins] @ members[:pins], node, cluster)
         pull = np.maximum(pull, labelled_links - np.bincount(column[:pins], cost[:pins], members.shape[1])[cluster])
     own_pull = np.bincount(node[own], pull[own], len(column))[node]
     # A word that stands alone has to match one that is on the brink of joining, with links = λ · mass.
     pull /= np.where(own_pull > 0, own_pull, np.maximum(links.data - pull, TOLERANCE))
     graph.data = graph.data * minima.together
-    together = _at(graph @ members, node, cluster) / links.data
+    together = cells(graph @ members, node, cluster) / links.data
     together[pull <= 0] = 0  # it was the neighbour that moved, not this word
     further = ~own & ~model.pinned[node] & ((pull >= LEAST_PULL) | (together >= LEAST_TOGETHER))
     weights = np.minimum(np.maximum(pull, together), 1)
@@ -68,7 +69,7 @@ def soft_memberships(model: Model, minima: Minima) -> sparse.csr_array:
     return _by_word(model, members + others)
 
 
-def merged_memberships(model: Model, minima: Minima) -> sparse.csr_array:
+def merged_memberships(model: PottsModel, minima: Minima) -> sparse.csr_array:
     """The paper's rule: a word is in each cluster that holds it in a recurring minimum, weighted by how often.
 
     A class is itself in every minimum. Another cluster is an earlier new one if their Jaccard overlap is half or more.
@@ -94,15 +95,11 @@ def merged_memberships(model: Model, minima: Minima) -> sparse.csr_array:
     return _by_word(model, sparse.csr_array((np.concatenate(counts), (nodes, np.concatenate(found))), founders.shape))
 
 
-def _at(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return matrix[rows, columns] if len(rows) else np.zeros(0)
-
-
 def one_hot(column: np.ndarray, least_width: int) -> sparse.csr_array:
     n = len(column)
     return sparse.csr_array((np.ones(n), column, np.arange(n + 1)), (n, max(column.max() + 1, least_width)))
 
 
-def _by_word(model: Model, by_node: sparse.csr_array) -> sparse.csr_array:
+def _by_word(model: PottsModel, by_node: sparse.csr_array) -> sparse.csr_array:
     weights = sparse.csr_array(one_hot(model.word, model.words).T @ by_node)
     return divide_rows(weights, weights.sum(axis=1))

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering.rb.memberships import one_hot
-from taiyaku.clustering.similarity import Vectors, divide_rows, unit_rows
+from taiyaku.clustering.similarity import FeatureVectors, divide_rows
 from taiyaku.numeric.search import nearest
-from taiyaku.numeric.vectors import paired_dots
+from taiyaku.numeric.vectors import paired_dots, unit
 
 CANDIDATES = 4
 LEAST_PART = 0.35
@@ -17,17 +17,17 @@ FEWEST_WORDS = 3  # in a cluster whose centre is to be trusted
 
 
 def add_mixtures(
-    weights: sparse.csr_array, partition: np.ndarray, vectors: Vectors, labelled: np.ndarray
+    weights: sparse.csr_array, partition: np.ndarray, vectors: FeatureVectors, labelled: np.ndarray
 ) -> sparse.csr_array:
     """Put an unlabelled word x of cluster a in cluster b too, if it is a good part of the way there.
 
     With a and b the centres, that part is t = (x − a)·(b − a) / |b − a|², and the weights are as 1 − t to t.
     """
-    words = unit_rows(vectors.for_search())
+    words = unit(vectors.for_search().copy())
     members = one_hot(partition, weights.shape[1])
     sizes = members.sum(axis=0)
     centres = divide_rows(sparse.csr_array(members.T @ words), sizes)
-    near = nearest(words, unit_rows(centres), CANDIDATES)[0]
+    near = nearest(words, unit(centres.copy()), CANDIDATES)[0]
     own = partition[:, None]
     trusted = np.minimum(sizes[near], sizes[own]) >= FEWEST_WORDS
     x, rank = np.nonzero((near >= 0) & (near != own) & trusted & ~labelled[:, None])

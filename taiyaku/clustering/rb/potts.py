@@ -17,7 +17,7 @@ KINDS_PER_BLOCK = 1000
 
 
 @dataclass(frozen=True)
-class Model:
+class PottsModel:
     graph: Adjacency
     size: np.ndarray
     word: np.ndarray  # of each node; the pinned nodes come first
@@ -52,7 +52,7 @@ class Model:
         named = np.unique(self.pinned_class, return_inverse=True)[1]
         return np.concatenate([named, np.arange(len(named), len(self.word))]).astype(np.uint32)
 
-    def with_open_classes(self) -> "Model":
+    def with_open_classes(self) -> "PottsModel":
         """Shrink the nodes of large classes, until joining a class costs at most one strong edge.
 
         Otherwise a word, which has only a few edges, could never join a class with many labelled words.
@@ -63,7 +63,7 @@ class Model:
         return replace(self, size=size)
 
 
-def build_model(graph: sparse.csr_array, labels: sparse.csr_array | None = None) -> Model:
+def build_model(graph: sparse.csr_array, labels: sparse.csr_array | None = None) -> PottsModel:
     """`graph` is symmetric and has no loops; `labels` is words by classes, with ones."""
     n = graph.shape[0]
     labels = sparse.csr_array((n, 0)) if labels is None else labels
@@ -79,7 +79,7 @@ def build_model(graph: sparse.csr_array, labels: sparse.csr_array | None = None)
         free = np.maximum(edges.row, edges.col) >= len(labelled)
         graph = sparse.csr_array((edges.data[free], (edges.row[free], edges.col[free])), edges.shape)
     density = float(total if total > 1e-9 * unit else unit) / max(n * (n - 1), 1)
-    return Model(adjacency(graph), np.ones(len(word)), word, pinned_class, n, labels.shape[1], density, unit)
+    return PottsModel(adjacency(graph), np.ones(len(word)), word, pinned_class, n, labels.shape[1], density, unit)
 
 
 def adjacency(graph: sparse.csr_array) -> Adjacency:

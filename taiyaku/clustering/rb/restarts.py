@@ -9,7 +9,7 @@ from numba import njit
 
 from taiyaku import limits
 from taiyaku.clustering.rb import moves
-from taiyaku.clustering.rb.potts import Model
+from taiyaku.clustering.rb.potts import PottsModel
 from taiyaku.clustering.rb.spins import anneal_spins
 from taiyaku.errors import TaiyakuError
 from taiyaku.parallel import resumable
@@ -33,7 +33,7 @@ class Minima:
     restarts: int
 
 
-def find_minima(model: Model, restarts: int | None, seed: int, *, paper: bool = False) -> Minima:
+def find_minima(model: PottsModel, restarts: int | None, seed: int, *, paper: bool = False) -> Minima:
     """Restart r has the same random numbers however the restarts are shared out."""
     nodes = len(model.word)
     work = len(model.graph[1]) + WORK_PER_NODE * nodes
@@ -61,7 +61,7 @@ def find_minima(model: Model, restarts: int | None, seed: int, *, paper: bool = 
     return Minima(best, lowest + model.fixed_energy, together / restarts, kept, restarts)
 
 
-def _anneal(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _anneal(model: PottsModel, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     start, pinned, heats = model.start(), model.pinned, model.unit * np.array(HEATS)
     energies = np.full(len(seeds), moves.energy(model.graph, model.size, start, model.penalty))
     partitions = np.tile(start, (len(seeds), 1))
@@ -70,7 +70,7 @@ def _anneal(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return energies, partitions
 
 
-def _anneal_as_published(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _anneal_as_published(model: PottsModel, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     graph, size, pinned, spins = model.graph, model.size, model.pinned, _spin_count(model)
     # Clusters melt at a temperature that grows with the number of edges that a word has.
     hottest = max(0.06 * graph[2].sum() / len(size), 0.5 * model.unit)
@@ -88,7 +88,7 @@ def _anneal_as_published(model: Model, seeds: np.ndarray) -> tuple[np.ndarray, n
     return energies, partitions
 
 
-def _spin_count(model: Model) -> int:
+def _spin_count(model: PottsModel) -> int:
     """The paper does not say. One for each class, and 2√n more for new ones."""
     nodes = len(model.word)
     return min(len(np.unique(model.pinned_class)) + int(np.ceil(2 * np.sqrt(nodes))), nodes)

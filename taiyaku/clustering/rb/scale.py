@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.clustering.rb import moves
-from taiyaku.clustering.rb.potts import Model, build_model, must_links
+from taiyaku.clustering.rb.potts import PottsModel, build_model, must_links
 from taiyaku.parallel import resumable
 
 FINEST_DENSITY = 0.7  # of a cluster, in strong edges
@@ -53,7 +53,7 @@ def choose_penalty(
     return None
 
 
-def _descend(shared: tuple[Model, int], gamma: float) -> np.ndarray:
+def _descend(shared: tuple[PottsModel, int], gamma: float) -> np.ndarray:
     model = replace(shared[0], gamma=gamma)
     cluster = model.start()
     moves.anneal(model.graph, model.size, model.pinned, cluster, model.penalty, np.zeros(3), shared[1])

@@ -10,7 +10,7 @@ SELECT t.ja,
        CASE WHEN d.verdict IS NOT NULL THEN d.verdict
             WHEN EXISTS (SELECT 1 FROM decisions WHERE kind = 'term' AND ja_key = t.key AND verdict = 'accepted')
                 THEN 'superseded'
-            WHEN p.confidence >= 0.9 THEN 'confident' ELSE 'doubtful' END AS status,
+            WHEN p.confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status,
        t.reading,
        coalesce((SELECT path FROM categories WHERE id = p.category_id), d.category) AS category,
        (SELECT ja FROM examples WHERE pair_id = p.id ORDER BY rank LIMIT 1) AS ja_example,
@@ -49,7 +49,7 @@ SELECT j.path AS ja, e.path AS en,
                 WHERE a.kind = 'category' AND a.ja_key = j.path AND a.verdict = 'accepted'
                   AND a.relation IS NOT 'narrower'  -- a part is no rival of the other parts, nor of the whole's link
             ) THEN 'superseded'
-            WHEN l.confidence >= 0.9 THEN 'confident' ELSE 'doubtful' END AS status,
+            WHEN l.confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status,
        j.name AS ja_name, e.name AS en_name, j.external_id AS ja_id, e.external_id AS en_id,
        l.rank, l.evidence, j.id AS ja_category_id, e.id AS en_category_id
 FROM category_links l
@@ -68,7 +68,7 @@ CREATE VIEW matches AS
 SELECT j.url AS ja, e.url AS en, p.confidence + 0 AS confidence,
        CASE WHEN EXISTS (SELECT 1 FROM decisions WHERE kind = 'document' AND ja_key = j.url AND verdict = 'accepted')
                 THEN 'superseded'
-            WHEN p.confidence >= 0.9 THEN 'confident' ELSE 'doubtful' END AS status,
+            WHEN p.confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status,
        j.title AS ja_title, e.title AS en_title, p.rank
 FROM document_pairs p
 JOIN documents j ON j.id = p.ja_id

@@ -34,7 +34,7 @@ WITH decided AS MATERIALIZED (
 ), places AS (
     SELECT document_id, category_id, confidence, rank,
            CASE WHEN document_id IN (SELECT document_id FROM decided WHERE verdict = 'accepted') THEN 'superseded'
-                WHEN confidence >= 0.9 THEN 'confident' ELSE 'doubtful' END AS status
+                WHEN confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status
     FROM listing_places WHERE (document_id, category_id) NOT IN (SELECT document_id, category_id FROM decided)
     UNION ALL
     SELECT document_id, category_id, (verdict = 'accepted') * 1.0, 0, verdict FROM decided
@@ -58,7 +58,7 @@ WITH decided AS MATERIALIZED (
                   OR relation = 'exact'
                      AND ja_id IN (SELECT ja_id FROM decided WHERE verdict = 'accepted' AND relation <> 'narrower')
                 THEN 'superseded'
-                WHEN confidence >= 0.9 THEN 'confident' ELSE 'doubtful' END AS status
+                WHEN confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status
     FROM english_category_links WHERE (en_id, ja_id) NOT IN (SELECT en_id, ja_id FROM decided)
     UNION ALL
     SELECT en_id, ja_id, relation, (verdict = 'accepted') * 1.0, 0, verdict FROM decided WHERE relation <> 'broader'

@@ -1,7 +1,6 @@
 """Category links that people made, and URLs that both sides list."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,17 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taiyaku.conventions import RELATIONS
 from taiyaku.directories.sources.odp import JAPANESE_ROOTS
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.output import unguard
 from taiyaku.files.tables import read_table
+from taiyaku.spelling import path_key
 
-RELATIONS = ("exact", "broader", "narrower")
 # A URL that is listed more often than this on a side is a portal or a placeholder, and shows nothing.
 MOST_LISTINGS = 20
 _COLUMNS = {"ja": ["ja", "japanese", "ja_path", "ja_id"], "en": ["en", "english", "en_path", "en_id"]}
-_STEP = re.compile(r"\s*[/>]\s*")
-_ROOT = re.compile("^(?:top/)?(?:(?:{})/)?".format("|".join(JAPANESE_ROOTS).replace("_", " ").casefold()))
+_ROOT = re.compile("^(?:top/)?(?:(?:{})/)?".format("|".join(map(path_key, JAPANESE_ROOTS))))
 
 
 class Anchor(NamedTuple):
@@ -30,7 +29,7 @@ class Anchor(NamedTuple):
     origin: str  # decision, user or editor
 
 
-class Places:
+class CategoryFinder:
     """Finds a category by its path as stored or as a user would type it, through any of its parents, or by its id."""
 
     def __init__(self, paths: Sequence[str], external_ids: Iterable[tuple[str, str]] = ()) -> None:
@@ -68,11 +67,11 @@ class Places:
 
 
 def _loosen(path: str) -> str:
-    steps = _STEP.split(" ".join(unicodedata.normalize("NFKC", path).casefold().replace("_", " ").split()))
-    return _ROOT.sub("", "/".join(filter(None, steps)))
+    """Without the directory's own roots, such as Top/World/Japanese."""
+    return _ROOT.sub("", path_key(path))
 
 
-def read_anchors(path: Path, ja: Places, en: Places) -> tuple[list[Anchor], list[str]]:
+def read_anchors(path: Path, ja: CategoryFinder, en: CategoryFinder) -> tuple[list[Anchor], list[str]]:
     """The links in a table with columns ja, en and maybe relation, and a note on those that cannot be placed."""
     anchors, unknown = [], []
     for line, row in read_table(path, ["ja", "en"], ["relation"], _COLUMNS):

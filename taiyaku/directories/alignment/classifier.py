@@ -18,7 +18,7 @@ FEW_VOTES = 3
 LEARNING_RATE = 0.3
 
 
-class Texts(NamedTuple):
+class LabelledTexts(NamedTuple):
     """One language's texts, with the node of each; -1 leaves a text out."""
 
     space: Space
@@ -36,7 +36,7 @@ class Classifier:
     weights: np.ndarray
 
     @classmethod
-    def fit(cls, texts: Texts, shape: Shape, features: int, weights: np.ndarray) -> "Classifier":
+    def fit(cls, texts: LabelledTexts, shape: Shape, features: int, weights: np.ndarray) -> "Classifier":
         """A profile starts as the sum of a node's texts and, at a discount, of its children's profiles."""
         words = subtree_sums(shape, strongest(grouping(texts.nodes, len(shape)) @ texts.words, features), features)
         meanings = np.zeros((len(shape), texts.space.vectors.shape[1]), np.float32)
@@ -45,7 +45,7 @@ class Classifier:
             meanings[nodes[nodes >= 0]] += (grouping(places, len(nodes)) @ texts.space.meanings(counts))[nodes >= 0]
         return cls(unit(words), centred(add_subtrees(shape, meanings)), weights)
 
-    def train(self, texts: Texts, shape: Shape, effort: Effort) -> None:
+    def train(self, texts: LabelledTexts, shape: Shape, effort: Effort) -> None:
         """One step of gradient descent on the log loss: a word loses weight in the nodes that it misleads toward.
 
         A node above the right one is not wrong. Further steps would fit the dictionary's noise.
@@ -60,7 +60,7 @@ class Classifier:
         step = scale_rows((right - predicted) @ texts.words, LEARNING_RATE / np.sqrt(counts))
         self.words = unit(strongest(self.words + step, effort.category_features))
 
-    def classify(self, texts: Texts, budget: int) -> sparse.csr_array:
+    def classify(self, texts: LabelledTexts, budget: int) -> sparse.csr_array:
         """Texts by their likeliest nodes, with probabilities. The nodes with the nearest words are considered."""
         found, logits = nearest(texts.words, self.words, SHORTLIST, budget)
         logits *= self.weights[0]

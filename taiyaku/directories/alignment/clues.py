@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz.distance import Indel
 from scipy import sparse
 
-from taiyaku.directories.alignment.space import View, project, rarity
+from taiyaku.directories.alignment.space import BothSides, project, rarity
 from taiyaku.numeric.ragged import table
 from taiyaku.numeric.search import as_pairs, nearest
 from taiyaku.numeric.vectors import paired_dots
@@ -125,7 +125,7 @@ def _outlines(papers: Papers) -> dict[int, str]:
     }
 
 
-def _marks(ja: Papers, en: Papers) -> View:
+def _marks(ja: Papers, en: Papers) -> BothSides:
     """Rows whose dot product is the TF-IDF cosine of two documents' ids, links and pictures."""
     numbers: dict[str, int] = {}
     found = [
@@ -141,5 +141,5 @@ def _marks(ja: Papers, en: Papers) -> View:
         table([row for row, _ in cells], [mark for _, mark in cells], 1, (len(papers.lengths), len(numbers) + 1))
         for cells, papers in zip(found, (ja, en), strict=True)
     ]
-    weights = rarity(View(*counts))
-    return View(*(project([side], [weights], MARK_FEATURES) for side in counts))
+    weights = rarity(BothSides(*counts))
+    return BothSides(*(project([side], [weights], MARK_FEATURES) for side in counts))

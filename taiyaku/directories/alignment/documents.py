@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.directories.alignment.clues import Clues, weigh
-from taiyaku.directories.alignment.space import Effort, View, side_by_side
+from taiyaku.directories.alignment.space import BothSides, Effort, side_by_side
 from taiyaku.numeric.ragged import group_max
 from taiyaku.numeric.search import as_pairs, nearest
 from taiyaku.numeric.vectors import distinct, paired_dots, ranks
@@ -33,7 +33,7 @@ ENOUGH_TRANSLATED, HARDLY_TRANSLATED = 0.15, 0.5
 Cells = tuple[np.ndarray, np.ndarray]  # Japanese and English rows
 
 
-class Pairs(NamedTuple):
+class DocumentPairs(NamedTuple):
     ja: np.ndarray
     en: np.ndarray
     confidence: np.ndarray
@@ -47,8 +47,14 @@ class Known(NamedTuple):
 
 
 def pair_documents(
-    texts: View, sounds: View, places: View, sizes: Sequence[np.ndarray], known: Known, clues: Clues, effort: Effort
-) -> Pairs:
+    texts: BothSides,
+    sounds: BothSides,
+    places: BothSides,
+    sizes: Sequence[np.ndarray],
+    known: Known,
+    clues: Clues,
+    effort: Effort,
+) -> DocumentPairs:
     """`places` has the English category of each English document, and the linked ones of each Japanese document.
 
     `sizes` counts each document's words that the other side has too, since only those are compared.
@@ -66,20 +72,20 @@ def pair_documents(
     confidence = match_probability(ja, en, similarity.astype(np.float64), floor, linked, np.isin(keys, same), levels)
     rank = ranks(ja, confidence) + 1
     kept = rank <= KEPT
-    return Pairs(ja[kept], en[kept], confidence[kept], np.minimum(similarity[kept], 1), rank[kept])
+    return DocumentPairs(ja[kept], en[kept], confidence[kept], np.minimum(similarity[kept], 1), rank[kept])
 
 
-def without_copies(pairs: Pairs, translated: np.ndarray, known: Known) -> Pairs:
+def without_copies(pairs: DocumentPairs, translated: np.ndarray, known: Known) -> DocumentPairs:
     """An English page on the Japanese side is no translation, and one that is hardly translated is a doubtful one.
 
     `translated` is the share of each Japanese document that is in Japanese.
     """
     share = np.where(np.isin(pairs.ja, known.same[0]), 1, translated[pairs.ja])
     confidence = pairs.confidence * (share / ENOUGH_TRANSLATED).clip(HARDLY_TRANSLATED, 1)
-    return Pairs(*(column[share > 0] for column in pairs._replace(confidence=confidence)))
+    return DocumentPairs(*(column[share > 0] for column in pairs._replace(confidence=confidence)))
 
 
-def _search(texts: View, sounds: View, places: View, effort: Effort) -> Cells:
+def _search(texts: BothSides, sounds: BothSides, places: BothSides, effort: Effort) -> Cells:
     def join(text: sparse.csr_array, sound: sparse.csr_array, place: sparse.csr_array) -> list[sparse.csr_array]:
         return [text, sound * np.float32(SOUND_SHARE**0.5), place * np.float32(LINK_BONUS**0.5)]
 

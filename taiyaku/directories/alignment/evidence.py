@@ -14,7 +14,7 @@ from taiyaku.directories.alignment.titles import Titles
 from taiyaku.numeric.search import as_pairs, nearest, nearest_dense
 from taiyaku.numeric.vectors import centred, dense_dots, paired_dots, strongest
 
-Pairs = tuple[np.ndarray, np.ndarray]  # Japanese and English nodes
+NodePairs = tuple[np.ndarray, np.ndarray]  # Japanese and English nodes
 # Comparing every two vectors takes about a second for each 10^10 products. Past this, only words are searched.
 MOST_PRODUCTS = 2e11
 SAMENESS_POWER = 4  # turns a likeness into a measure that only near-identical titles score on
@@ -64,7 +64,7 @@ class Evidence:
         self._settings = [_settings(*side) for side in zip(self.shapes, classifiers, strict=True)]
         self.shortlist = self._search()
 
-    def _search(self) -> Pairs:
+    def _search(self) -> NodePairs:
         """Pairs worth a look, from anywhere in the trees."""
         (ja, en), effort = self.classifiers, self.effort
 

@@ -14,13 +14,12 @@ from taiyaku.directories.alignment.judge.questions import Shortlist
 from taiyaku.directories.alignment.judge.shortlists import make_shortlists
 from taiyaku.directories.alignment.judge.weighing import Opinion
 from taiyaku.directories.alignment.learning import learn, sure_links
-from taiyaku.directories.alignment.matching import NO_HINTS, Hints, Matcher, Matching
+from taiyaku.directories.alignment.matching import NO_HINTS, Hints, Matching, TreeMatcher
 from taiyaku.directories.alignment.proposals import Grid
 from taiyaku.directories.alignment.shape import FAR, Outline
 from taiyaku.directories.alignment.splits import find_parts
 from taiyaku.numeric.vectors import look_up, ranks
 
-CONFIDENT = 0.9
 CANDIDATES, RIVALS_KEPT = 8, 5
 LEAST_CONFIDENCE = 0.001
 LEAST_PART = 0.3
@@ -65,12 +64,12 @@ def link_categories(
         content = learn(content, hints, grid.keys(ja_nodes[ends[0]], en_nodes[ends[1]]))
     candidates, sure = sure_links(content, hints, CANDIDATES)
     agreement = measure_agreement(grid, candidates, sure)
-    matching = Matcher(content, agreement, hints, evidence.without).match(candidates)
+    matching = TreeMatcher(content, agreement, hints, evidence.without).match(candidates)
     by_judge = NO_HINTS
     if judge and (opinions := judge(make_shortlists(matching, content, hints))):
         ja_judged, en_judged, likelihoods, judged_odds = map(np.array, zip(*sorted(opinions), strict=True))
         keys = grid.keys(ja_judged, en_judged)
-        matching = Matcher(content, agreement, hints, evidence.without, Hints(keys, likelihoods)).match(candidates)
+        matching = TreeMatcher(content, agreement, hints, evidence.without, Hints(keys, likelihoods)).match(candidates)
         by_judge = Hints(keys, judged_odds)
 
     by_node: dict[int, list[Link]] = defaultdict(list)

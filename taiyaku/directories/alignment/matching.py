@@ -54,7 +54,7 @@ class Matching(NamedTuple):
     exact: np.ndarray  # that it equals `ja`
 
 
-class Matcher:
+class TreeMatcher:
     def __init__(
         self, content: Content, agreement: Agreement, hints: Hints, without: Collection[str], judged: Hints = NO_HINTS
     ) -> None:

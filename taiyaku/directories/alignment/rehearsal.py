@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.directories.alignment.classifier import Texts
+from taiyaku.directories.alignment.classifier import LabelledTexts
 from taiyaku.directories.alignment.space import Effort, Space, Wording
 from taiyaku.directories.alignment.weights import fit_weights
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges
@@ -55,11 +55,11 @@ def rehearse(
     return fit_weights(numbers, measures, right, np.ones(len(tied)), SPREAD) @ tied
 
 
-def round_trip(side: Listed, back: sparse.csr_array, other: Space) -> Texts:
+def round_trip(side: Listed, back: sparse.csr_array, other: Space) -> LabelledTexts:
     """Texts from all over one language's side, as if they had been written in the other."""
     rows = slice(None, None, 1 + len(side.nodes) // MOST_TRAINING_TEXTS)
     translated = side.texts.translated[rows]
-    return Texts(other, translated, other.words(Wording(translated, translated @ back)), side.nodes[rows])
+    return LabelledTexts(other, translated, other.words(Wording(translated, translated @ back)), side.nodes[rows])
 
 
 def _ask(

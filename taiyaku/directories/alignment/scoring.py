@@ -6,8 +6,9 @@ from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.directories.alignment.anchors import Anchor
-from taiyaku.directories.alignment.links import CONFIDENT, Link
+from taiyaku.directories.alignment.links import Link
 
 BANDS = (0, 0.5, 0.7, CONFIDENT, 0.99, 1)
 Z_95 = 1.96

@@ -8,11 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.numeric.vectors import centred, mean_direction, row_range, scale_columns, strongest, unit
+from taiyaku.numeric.weighting import idf
 
 ROWS_PER_BLOCK = 50_000
 
 
-class View(NamedTuple):
+class BothSides(NamedTuple):
     """Rows for each language over the same features, so that a dot product is a similarity."""
 
     ja: sparse.csr_array
@@ -81,11 +82,11 @@ class Space:
 
 def fit_spaces(ja: Wording, en: Wording, vectors: Sequence[np.ndarray], features: int) -> tuple[Space, Space]:
     """`vectors` has a unit row for each word of each language."""
-    rarities = rarity(View(ja.counts, en.translated)), rarity(View(ja.translated, en.counts))
+    rarities = rarity(BothSides(ja.counts, en.translated)), rarity(BothSides(ja.translated, en.counts))
 
     def fit(side: int, counts: sparse.csr_array) -> Space:
-        weights = np.log((counts.shape[0] + 1) / (np.bincount(counts.indices, minlength=counts.shape[1]) + 0.5))
-        weighted = vectors[side] * weights.astype(np.float32)[:, None]
+        weights = idf(counts)
+        weighted = vectors[side] * weights[:, None]
         centre = mean_direction(unit(counts[:: 1 + counts.shape[0] // ROWS_PER_BLOCK].log1p() @ weighted))
         return Space(
             side == 0, features, rarities[side], rarities[1 - side], weighted, float(weights.max(initial=1)), centre
@@ -94,7 +95,7 @@ def fit_spaces(ja: Wording, en: Wording, vectors: Sequence[np.ndarray], features
     return fit(0, ja.counts), fit(1, en.counts)
 
 
-def rarity(view: View) -> np.ndarray:
+def rarity(view: BothSides) -> np.ndarray:
     """Inverse document frequency on the side where a feature is commoner; 0 for one that a side lacks."""
     shares = [
         sum(np.bincount(rows.indices, np.minimum(rows.data, 1), side.shape[1]) for rows in blocks(side))

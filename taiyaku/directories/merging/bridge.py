@@ -19,7 +19,7 @@ INHERITED, INHERITED_KEPT = 0.7, 3
 OPENED_REGIONS = 2
 
 
-class Links(NamedTuple):
+class NodeLinks(NamedTuple):
     """Between nodes, from the texts' own tree to the other."""
 
     own: np.ndarray
@@ -35,7 +35,7 @@ class Bridge(NamedTuple):
     regions: sparse.csr_array  # that of its subtree, in which a node's share goes by its size
 
     @classmethod
-    def of(cls, links: Links, own: Shape, other: Destination) -> "Bridge":
+    def of(cls, links: NodeLinks, own: Shape, other: Destination) -> "Bridge":
         """A row for each node of the own tree."""
         shape, size = other.shape, len(other.shape)
         linked = table(links.own, links.other, links.confidence * np.where(links.is_part, PART, 1), (len(own), size))

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from taiyaku.directories.alignment.classifier import add_subtrees, subtree_sums
 from taiyaku.directories.alignment.shape import Shape
-from taiyaku.directories.merging.bridge import Links
+from taiyaku.directories.merging.bridge import NodeLinks
 from taiyaku.directories.merging.placing import KEPT, LEAST_CONFIDENCE
 from taiyaku.numeric.ragged import group_max, table
 from taiyaku.numeric.vectors import cells, grouping, ranks, scale_rows, strongest
@@ -17,7 +17,7 @@ COVER_TRUST = 0.85
 
 
 def link_back(
-    equivalents: Links, wholes: Links, placed: sparse.csr_array, nodes: np.ndarray, own: Shape, other: Shape
+    equivalents: NodeLinks, wholes: NodeLinks, placed: sparse.csr_array, nodes: np.ndarray, own: Shape, other: Shape
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Own nodes by the other tree's: the probability that that equals or covers them, and that it equals them.
 

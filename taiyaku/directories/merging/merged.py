@@ -11,7 +11,7 @@ TOP = -1
 LIKELY = 0.5  # from here on, a link or a placement is followed
 
 
-class Link(NamedTuple):
+class Target(NamedTuple):
     """To a native row that equals or covers a foreign category."""
 
     target: int
@@ -44,7 +44,7 @@ class MergedTree:
         self,
         native: "Tree",
         foreign: "Tree",
-        links: Mapping[int, Sequence[Link]],
+        links: Mapping[int, Sequence[Target]],
         rejected: Container[tuple[int, int]],
         translate: Callable[[int], str],
     ) -> None:
@@ -66,7 +66,7 @@ class MergedTree:
             is_repeat = parent != TOP and foreign.names[row] == foreign.names[parent] and above.node != above.cover
             self.homes.append(self._home(row, above, is_repeat, links.get(row, ()), rejected))
 
-    def _with_childrens(self, links: Mapping[int, Sequence[Link]]) -> dict[int, list[Link]]:
+    def _with_childrens(self, links: Mapping[int, Sequence[Target]]) -> dict[int, list[Target]]:
         """What a category's own links leave open goes to the categories that hold its children's counterparts."""
         families = Counter(self._foreign.parent.tolist())
         widened = defaultdict(list, {row: list(own) for row, own in links.items()})
@@ -74,7 +74,9 @@ class MergedTree:
             if (parent := int(self._foreign.parent[row])) != TOP:
                 share = max(1 - sum(link.confidence for link in links.get(parent, ())), 0) / families[parent]
                 for target, is_exact, confidence in own:
-                    widened[parent].append(Link(self.parent[target] if is_exact else target, False, share * confidence))
+                    widened[parent].append(
+                        Target(self.parent[target] if is_exact else target, False, share * confidence)
+                    )
         return widened
 
     def lineage(self, node: int) -> Iterator[int]:
@@ -93,7 +95,7 @@ class MergedTree:
         return held
 
     def _home(
-        self, row: int, above: Home, is_repeat: bool, links: Sequence[Link], rejected: Container[tuple[int, int]]
+        self, row: int, above: Home, is_repeat: bool, links: Sequence[Target], rejected: Container[tuple[int, int]]
     ) -> Home:
         best = max(links, key=lambda link: link.confidence * link.is_exact, default=None)
         if best and best.is_exact and best.confidence >= LIKELY:

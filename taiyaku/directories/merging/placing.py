@@ -51,7 +51,7 @@ class Places(NamedTuple):
         return table(self.texts, self.nodes, self.confidence, (texts, nodes))
 
 
-class Candidates:
+class CandidatePlaces:
     """Texts, each measured against the nodes that a search finds and that its row of `expected` proposes."""
 
     def __init__(self, texts: Vectors, tree: Destination, expected: Bridge | None = None) -> None:
@@ -101,11 +101,11 @@ class Candidates:
 
 def calibrate(texts: Vectors, nodes: np.ndarray, own: Destination, other: Destination, bridge: Bridge) -> Calibration:
     """From some texts of the collection and their `nodes`. The weights are those that best find the linked places."""
-    across = Candidates(texts, other, bridge.of_listings(nodes))
+    across = CandidatePlaces(texts, other, bridge.of_listings(nodes))
     rows, measures, shares, prior = across.with_unmeasured()
     weights = fit_weights(rows, measures, prior / shares, USUAL_WEIGHTS, SPREAD, np.log(shares))
     # A text is a part of its own category's profile, and of those above it.
-    within = Candidates(texts, own)
+    within = CandidatePlaces(texts, own)
     fits = across.best_fit() + within.best_fit(~own.shape.contains(within.nodes, nodes[within.texts]))
     return Calibration(weights, max(LEAST_FIT_SHARE * float(np.median(fits)) / 2, LEAST_FIT))
 
@@ -113,7 +113,7 @@ def calibrate(texts: Vectors, nodes: np.ndarray, own: Destination, other: Destin
 def place(shared: tuple[Destination, Bridge, Calibration], listings: tuple[Vectors, np.ndarray]) -> sparse.csr_array:
     """Texts of the collection, each with the node that it is listed in, by their likeliest nodes in the other tree."""
     (other, bridge, calibration), (texts, nodes) = shared, listings
-    found = Candidates(texts, other, bridge.of_listings(nodes))
+    found = CandidatePlaces(texts, other, bridge.of_listings(nodes))
     return found.best(found.across(calibration)).matrix(found.count, len(other.shape))
 
 
@@ -141,11 +141,11 @@ def classify(
     count: int,
 ) -> Classified:
     """New texts have no category, so they are classified in their own language first, and then follow the links."""
-    within = Candidates(texts, own)
+    within = CandidatePlaces(texts, own)
     at_home = within.probability(USUAL_WEIGHTS)
     homes = within.best(at_home, own.effort.candidates).matrix(within.count, len(own.shape))
     beside = scale_columns(homes, MERELY_ALIKE / (1 + own.listings))
-    across = Candidates(texts, other, bridge.of_texts(homes - beside + beside @ own.shape.families.T))
+    across = CandidatePlaces(texts, other, bridge.of_texts(homes - beside + beside @ own.shape.families.T))
     fit = (within.best_fit() + across.best_fit()) / 2
     nowhere = NOWHERE_TRUST * expit((1 - fit / calibration.least_fit) / LEAST_FIT_WIDTH)
     found, confidence = (within, at_home) if into_own else (across, across.across(calibration, GUESSED_LINK_POWER))

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
-from taiyaku.directories.sources.languages import LANGUAGES, labelled, language_of
+from taiyaku.conventions import LANGUAGES
+from taiyaku.directories.sources.languages import labelled, language_of
 from taiyaku.directories.sources.records import Listing, Reading, join_path
 from taiyaku.files.archives import Member
 from taiyaku.files.prose.blocks import NoProseError, Prose

@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from taiyaku import limits
-from taiyaku.directories.sources.records import Link, Reading, as_step
+from taiyaku.directories.sources.records import EditorLink, Reading, as_step
 
 # A path follows the deepest parents only this far, which leaves room below for their descendants.
 ROOMY_DEPTH = limits.MAX_PATH_STEPS // 2
@@ -74,12 +74,12 @@ class Layout:
                 return f"{path} ({mark})"
         return self._apart(f"{path} ({len(self._taken)})", "")
 
-    def links(self) -> Iterator[Link]:
+    def links(self) -> Iterator[EditorLink]:
         """From each category's other parents to it."""
         for key, path in self.paths.items():
             others = {self.paths[parent] for parent in self._parents[key] if parent in self.paths}
             for other in sorted(others - {path.rpartition("/")[0]}):
-                yield Link(self._lang, other, "symbolic", path)
+                yield EditorLink(self._lang, other, "symbolic", path)
 
 
 def id_order(external_id: str) -> tuple[bool, int, str]:

@@ -5,7 +5,6 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
-LANGUAGES = {"ja": "Japanese", "en": "English"}
 _LABELS = {
     **dict.fromkeys(["ja", "jp", "jpn", "japanese", "日本語"], "ja"),
     **dict.fromkeys(["en", "eng", "english", "英語"], "en"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from taiyaku.directories.sources.records import Link, Source, join_path
+from taiyaku.directories.sources.records import EditorLink, Source, join_path
 
 CURLIE = Source("Curlie", "curlie", "With content from Curlie.org, under the CC BY 3.0 licence.")
 DMOZ = Source("DMOZ", "dmoz", "With content from DMOZ, the Open Directory Project, under the CC BY 3.0 licence.")
@@ -37,11 +37,15 @@ def reason_left_out(path: str) -> str:
     return "listings under Adult (--adult takes them)" if language(path, True) else "listings in other languages"
 
 
-def editor_link(kind: str, path: str, target: str, adult: bool) -> Iterator[Link]:
+def editor_link(kind: str, path: str, target: str, adult: bool) -> Iterator[EditorLink]:
     """The link, if it joins Japanese and English (altlang) or stays inside one of them (symbolic)."""
     here, there = language(path, adult), language(target, adult)
     if here and there and (here == there) == (kind == "symbolic"):
-        yield Link("ja", target, kind, path) if (here, there) == ("en", "ja") else Link(here, path, kind, target)
+        yield (
+            EditorLink("ja", target, kind, path)
+            if (here, there) == ("en", "ja")
+            else EditorLink(here, path, kind, target)
+        )
 
 
 def index_steps(siblings: list[str]) -> list[str]:

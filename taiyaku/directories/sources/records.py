@@ -39,14 +39,14 @@ class Synonym(NamedTuple):
     text: str
 
 
-class Link(NamedTuple):
+class EditorLink(NamedTuple):
     lang: str  # of `path`
     path: str
     kind: str  # "altlang", from Japanese to English, or "symbolic"
     target: str
 
 
-Record = Category | Listing | Synonym | Link
+Record = Category | Listing | Synonym | EditorLink
 
 
 class Source(NamedTuple):

@@ -1,19 +1,18 @@
 """Keeping only the parts of each side that the user asks for."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from taiyaku.directories.sources import odp
-from taiyaku.directories.sources.records import Link, Record
+from taiyaku.directories.sources.records import EditorLink, Record
 from taiyaku.errors import TaiyakuError
+from taiyaku.spelling import path_key
 
 
 @lru_cache(maxsize=4096)
 def _key(path: str) -> str:
     """A path that ends in /, however it was typed."""
-    path = unicodedata.normalize("NFKC", path).casefold().replace("_", " ").replace(">", "/")
-    return "".join(f"{step}/" for step in map(str.strip, path.split("/")) if step)
+    return f"{path_key(path)}/".lstrip("/")
 
 
 class Subtrees:
@@ -52,7 +51,7 @@ class Subtrees:
         return filter(self._wants, records) if self._prefixes else records
 
     def _wants(self, record: Record) -> bool:
-        if isinstance(record, Link) and record.kind == "altlang" and not self.holds("en", record.target):
+        if isinstance(record, EditorLink) and record.kind == "altlang" and not self.holds("en", record.target):
             return False
         return self.holds(record.lang, record.path)
 

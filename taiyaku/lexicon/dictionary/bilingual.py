@@ -12,7 +12,7 @@ import marisa_trie
 import numpy as np
 
 from taiyaku.lexicon.dictionary.compiling import ORIGINS, PACKED_ROW, flatten
-from taiyaku.lexicon.dictionary.entries import Entry
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry
 from taiyaku.lexicon.text.phrases import phrase_hashes
 from taiyaku.spelling import japanese_key
 
@@ -95,7 +95,7 @@ class Dictionary:
         view._hidden = self._hidden | frozenset(ja_keys)
         return view
 
-    def adding(self, entries: Iterable[Entry]) -> "Dictionary":
+    def adding(self, entries: Iterable[DictionaryEntry]) -> "Dictionary":
         """A view with these entries in front of the others, and without the pairs that they forbid."""
         entries = list(entries)
         usable = (entry for entry in entries if entry.origin != "forbidden")

@@ -12,7 +12,7 @@ import marisa_trie
 import numpy as np
 from jaconv import kata2hira
 
-from taiyaku.lexicon.dictionary.entries import Entry
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry
 from taiyaku.lexicon.text.phrases import phrase_hashes
 from taiyaku.spelling import english_key, japanese_key, normalise
 
@@ -44,7 +44,7 @@ def _english(gloss: str) -> tuple[str, str]:
     return text, english_key(text)
 
 
-def flatten(entries: Iterable[Entry]) -> Iterator[Row]:
+def flatten(entries: Iterable[DictionaryEntry]) -> Iterator[Row]:
     """One row a translation. Later senses and later synonyms weigh less."""
     senses_so_far: dict[str, int] = {}
     for entry in entries:
@@ -78,7 +78,7 @@ def flatten(entries: Iterable[Entry]) -> Iterator[Row]:
                         )
 
 
-def compile_dictionary(entries: Iterable[Entry], folder: Path) -> None:
+def compile_dictionary(entries: Iterable[DictionaryEntry], folder: Path) -> None:
     strings: dict[str, int] = {}
     tag_sets: dict[tuple[str, ...], int] = {}
     cells, weights = array("i"), array("f")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from taiyaku import limits
 from taiyaku.files.rows import OnDamage
-from taiyaku.lexicon.dictionary.entries import Entry, Origin, Sense
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Origin, Sense
 
 LINE = re.compile(r"\s*+([^\[/]*[^\s\[/])\s+(?:\[([^\]]*)\]\s*)?/(.*)")
 _LEADING_NOTE = re.compile(r"[({]((?:[^(){}]|\([^()]*\))*)[)}] ?")
@@ -89,7 +89,7 @@ def _forms(text: str) -> list[tuple[str, list[str]]]:
     ]
 
 
-def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage) -> Iterator[Entry]:
+def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
     origin: Origin = "name" if names else "dictionary"
     for number, line in enumerate(lines, 1):
         match = LINE.match(line)
@@ -103,7 +103,7 @@ def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage
             continue
         both = head + readings
         if ";" not in both and "(" not in both:
-            yield Entry(head, readings or head, tuple([sense for sense, _ in senses]), common, origin)
+            yield DictionaryEntry(head, readings or head, tuple([sense for sense, _ in senses]), common, origin)
             continue
         words, sounds = _forms(head), _forms(readings)
         if len(words) * len(sounds) > limits.MAX_ENTRY_FORMS:
@@ -117,4 +117,4 @@ def read_edict(lines: Iterable[str], name: str, names: bool, on_damage: OnDamage
                 valid = tuple(sense for sense, only in senses if not only or word in only or reading in only)
                 if word and valid and (not spellings or word in spellings):
                     marked = ("P" in word_notes or not any_word_marked) and ("P" in notes or not any_sound_marked)
-                    yield Entry(word, reading or word, valid, common and marked, origin)
+                    yield DictionaryEntry(word, reading or word, valid, common and marked, origin)

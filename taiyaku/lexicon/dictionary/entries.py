@@ -11,7 +11,7 @@ class Sense(NamedTuple):
     tags: tuple[str, ...] = ()  # EDICT codes: parts of speech (n, v5r), usage (uk, arch), field (comp), name type (s)
 
 
-class Entry(NamedTuple):
+class DictionaryEntry(NamedTuple):
     """One spelling with one reading. An entry with several of either is yielded once for each valid pair."""
 
     word: str

@@ -10,24 +10,24 @@ from taiyaku.files.damage import Damage
 from taiyaku.files.streams import BLOCK, as_text, open_binary
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 from taiyaku.lexicon.dictionary import edict, glossaries, jmdict
-from taiyaku.lexicon.dictionary.entries import Entry
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry
 from taiyaku.progress import log
 
 _SAMPLED_LINES = 200
 
 
-def read_dictionary(path: Path) -> Iterator[Entry]:
+def read_dictionary(path: Path) -> Iterator[DictionaryEntry]:
     """JMdict, JMnedict, EDICT, EDICT2 or ENAMDICT; a table or TBX serves too."""
     usable = (entry for entry in _read(path) if entry.origin != "forbidden")
     return (entry._replace(origin="dictionary") if entry.origin == "glossary" else entry for entry in usable)
 
 
-def read_glossary(path: Path) -> Iterator[Entry]:
+def read_glossary(path: Path) -> Iterator[DictionaryEntry]:
     """A table, UTX or TBX, with what it forbids; any dictionary format serves too."""
     return (entry if entry.origin == "forbidden" else entry._replace(origin="glossary") for entry in _read(path))
 
 
-def _read(path: Path) -> Iterator[Entry]:
+def _read(path: Path) -> Iterator[DictionaryEntry]:
     damage = Damage()
     with open_binary(path) as stream:
         entries = _entries(stream, str(path), damage)
@@ -40,7 +40,7 @@ def _read(path: Path) -> Iterator[Entry]:
         log.warning(note)
 
 
-def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[Entry]:
+def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[DictionaryEntry]:
     if stream.read(4) in WORKBOOK_MAGIC:
         return glossaries.read_table(stream, name, damage)
     head = as_text(stream, name).read(BLOCK).lstrip()

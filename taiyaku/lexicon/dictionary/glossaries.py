@@ -13,7 +13,7 @@ from taiyaku.files.streams import as_text
 from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, Table, find_tables, records
 from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
 from taiyaku.files.xml_records import XML_LANG, Element, xml_records
-from taiyaku.lexicon.dictionary.entries import Entry, Sense
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
 from taiyaku.spelling import is_japanese
 
 COLUMNS = Columns(
@@ -37,24 +37,24 @@ _SYNONYMS = re.compile(r"[;；\n](?![^()]{0,200}\))")
 _SAMPLED_ROWS = 100
 
 
-def _entry(word: str, reading: str, glosses: Iterable[str]) -> Entry:
-    return Entry(word, reading, (Sense(tuple(glosses)),), True, "glossary")
+def _entry(word: str, reading: str, glosses: Iterable[str]) -> DictionaryEntry:
+    return DictionaryEntry(word, reading, (Sense(tuple(glosses)),), True, "glossary")
 
 
-def _forbidden(word: str, glosses: Iterable[str] = ()) -> Entry:
-    return Entry(word, "", (Sense(tuple(glosses)),), origin="forbidden")
+def _forbidden(word: str, glosses: Iterable[str] = ()) -> DictionaryEntry:
+    return DictionaryEntry(word, "", (Sense(tuple(glosses)),), origin="forbidden")
 
 
 def _synonyms(cell: str) -> list[str]:
     return [text for part in _SYNONYMS.split(plain(unguard(cell))) if (text := part.strip())]
 
 
-def read_table(stream: IO[bytes], name: str, on_damage: OnDamage) -> Iterator[Entry]:
+def read_table(stream: IO[bytes], name: str, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
     for table in _tables(stream, name, on_damage):
         yield from _table_entries(table, on_damage)
 
 
-def read_utx(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[Entry]:
+def read_utx(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
     """UTX is a table whose first line names its languages, and whose last comment names its columns."""
     languages = _UTX_LANGUAGES.search(text.readline())
     source, target = (languages[1].lower(), languages[2].lower()) if languages else ("ja", "en")
@@ -67,7 +67,7 @@ def read_utx(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[Entry]:
         yield from _table_entries(Table(name, header, (row for row in rows if row[1][0][:1] != "#")), on_damage)
 
 
-def _table_entries(table: Table, on_damage: OnDamage) -> Iterator[Entry]:
+def _table_entries(table: Table, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
     """A reviewer's decision counts before the status, and a correction takes the place of the translation."""
     for line, (ja, en, reading, status, decision, correction) in records(table, COLUMNS, on_damage):
         words, glosses, corrected = _synonyms(ja), _synonyms(en), _synonyms(correction)
@@ -128,7 +128,7 @@ def _terms(section: Element) -> Iterator[tuple[str, str]]:
         yield from ((term, status) for term in terms if term)
 
 
-def read_tbx(text: IO[str], name: str) -> Iterator[Entry]:
+def read_tbx(text: IO[str], name: str) -> Iterator[DictionaryEntry]:
     """TBX of 2008 (termEntry, langSet), of 2019 (conceptEntry, langSec) and TBX-Min. Preferred terms come first."""
     for concept in xml_records(text, name, ["termEntry", "conceptEntry"], expand=True):
         usable, unusable = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)

@@ -6,7 +6,7 @@ from typing import IO
 from taiyaku import limits
 from taiyaku.files.rows import OnDamage
 from taiyaku.files.xml_records import XML_LANG, Element, xml_records
-from taiyaku.lexicon.dictionary.entries import Entry, Origin, Sense
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Origin, Sense
 
 _COMMON = {"news1", "ichi1", "spec1", "spec2", "gai1"}
 _NAME_CODES = {
@@ -54,7 +54,7 @@ def _is_common(form: Element) -> bool:
     return not _COMMON.isdisjoint(_texts(form, "ke_pri", "re_pri"))
 
 
-def read_jmdict(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[Entry]:
+def read_jmdict(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
     for entry in xml_records(text, name, ["entry"]):
         origin: Origin = "dictionary" if entry.find("trans") is None else "name"
         spellings = {word: form for form in entry.findall("k_ele") for word in _texts(form, "keb")}
@@ -76,4 +76,4 @@ def read_jmdict(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[Entry
                     if (not words or word in words) and (not sounds or reading in sounds)
                 )
                 if valid:
-                    yield Entry(word, reading, valid, _is_common(form) and _is_common(sound), origin)
+                    yield DictionaryEntry(word, reading, valid, _is_common(form) and _is_common(sound), origin)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 
-from taiyaku.lexicon.glossing.words import Word
+from taiyaku.lexicon.glossing.words import Segment
 from taiyaku.lexicon.text.corpus import Pos
 
 CLOSERS = {"(": ")", "[": "]", "「": "」", "『": "』", "【": "】", "〈": "〉", "《": "》", "“": "”", '"': '"'}
 
 
-def fold_brackets(words: list[Word], gloss: Callable[[list[Word]], str], forms: Mapping[str, str]) -> list[Word]:
+def fold_brackets(
+    words: list[Segment], gloss: Callable[[list[Segment]], str], forms: Mapping[str, str]
+) -> list[Segment]:
     """Each stretch in brackets as one noun, whose surface is the opening bracket. `forms` has a pattern for each."""
-    outer: list[tuple[Word, list[Word]]] = []
-    folded: list[Word] = []
+    outer: list[tuple[Segment, list[Segment]]] = []
+    folded: list[Segment] = []
     for word in words:
         if outer and word.surface == CLOSERS[outer[-1][0].surface]:
             inside, (opener, folded) = gloss(folded), outer.pop()

@@ -11,7 +11,7 @@ from itertools import accumulate
 from taiyaku.lexicon.glossing.brackets import fold_brackets
 from taiyaku.lexicon.glossing.dates import fold_dates
 from taiyaku.lexicon.glossing.english_verbs import as_verb, inflect
-from taiyaku.lexicon.glossing.words import Word
+from taiyaku.lexicon.glossing.words import Segment
 from taiyaku.lexicon.sound.romaji import romaji_key, romanise
 from taiyaku.lexicon.text.corpus import GRAMMAR, Pos
 from taiyaku.spelling import is_japanese
@@ -85,12 +85,12 @@ SHORT_MODIFIER = 1  # words; such a one stays before its noun: earthquake data
 class _Phrase:
     """Content words, and the grammar and signs that follow them."""
 
-    words: list[Word] = field(default_factory=list)
+    words: list[Segment] = field(default_factory=list)
     ending: str = ""
     sign: str = ""
 
 
-def gloss_sentence(words: list[Word]) -> str:
+def gloss_sentence(words: list[Segment]) -> str:
     clauses = _Clauses()
     phrases = _phrases(fold_brackets(fold_dates(_without_readings(words)), gloss_sentence, _BRACKETS))
     for phrase, following in zip(phrases, [*phrases[1:], None], strict=False):
@@ -98,7 +98,7 @@ def gloss_sentence(words: list[Word]) -> str:
     return clauses.finish()
 
 
-def _without_readings(words: list[Word]) -> list[Word]:
+def _without_readings(words: list[Segment]) -> list[Segment]:
     """Kana that open a bracket spell out the word before it, and would be glossed as if they were words."""
     bounds = [0, *accumulate(len(word.surface) for word in words)]
     spans = [found.span() for found in _READING.finditer("".join(word.surface for word in words))]
@@ -109,7 +109,7 @@ def _without_readings(words: list[Word]) -> list[Word]:
     ]
 
 
-def _phrases(words: list[Word]) -> list[_Phrase]:
+def _phrases(words: list[Segment]) -> list[_Phrase]:
     phrases = [_Phrase()]
     for word in words:
         last, sign = phrases[-1], _SIGNS.get(word.surface, word.surface)
@@ -130,19 +130,19 @@ def _phrases(words: list[Word]) -> list[_Phrase]:
     return [phrase for phrase in phrases if phrase.words]
 
 
-def _is_inside_latin(phrase: _Phrase, sign: Word) -> bool:
+def _is_inside_latin(phrase: _Phrase, sign: Segment) -> bool:
     """As in 2.10 or http://."""
     return bool(phrase.words) and not phrase.ending and phrase.words[-1].surface[-1].isascii() and not sign.spaced
 
 
-def _extend(phrases: list[_Phrase], word: Word) -> None:
+def _extend(phrases: list[_Phrase], word: Segment) -> None:
     last = phrases[-1]
     if last.ending or last.sign or (last.words and last.words[-1].pos in (Pos.VERB, Pos.ADJECTIVE)):
         phrases.append(_Phrase())
     phrases[-1].words.append(word)
 
 
-def _english(word: Word) -> str:
+def _english(word: Segment) -> str:
     """A word with no translation is romanised, as a name is."""
     if not is_japanese(word.surface) and word.surface not in (*_BRACKETS, "「", "『", *_SIGNS, "“", '"', "〈", "《"):
         return word.translation if word.pos != Pos.NUMBER and word.translation else word.surface
@@ -150,10 +150,10 @@ def _english(word: Word) -> str:
     return latin[0].upper() + latin[1:] if word.pos == Pos.NAME else latin
 
 
-def _compound(words: list[Word]) -> str:
+def _compound(words: list[Segment]) -> str:
     """Latin words and signs keep their spacing, and a translation that the next one repeats is said once."""
     text = ""
-    previous: Word | None = None
+    previous: Segment | None = None
     for word in words:
         english = _english(word)
         if previous and is_japanese(word.surface) and english.lower() == _english(previous).lower():

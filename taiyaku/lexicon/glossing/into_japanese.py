@@ -8,7 +8,7 @@ import re
 
 from taiyaku.lexicon.glossing.brackets import fold_brackets
 from taiyaku.lexicon.glossing.english_verbs import word_classes
-from taiyaku.lexicon.glossing.words import Word
+from taiyaku.lexicon.glossing.words import Segment
 from taiyaku.lexicon.text.corpus import Pos
 from taiyaku.spelling import is_japanese
 
@@ -40,7 +40,7 @@ _PARTICIPLE = re.compile("(?:ing|ed|en|wn)$")
 _VERB_ENDING, _TAKES_SURU = re.compile("[うくぐすつぬぶむる]$"), re.compile("[一-鿿]{2}|[ァ-ヶー]+")
 
 
-def gloss_sentence(words: list[Word]) -> str:
+def gloss_sentence(words: list[Segment]) -> str:
     words, clauses, start = fold_brackets(words, gloss_sentence, _BRACKETS), [], 0
     for place, word in enumerate(words):
         if word.surface in _STOPS and (place + 1 == len(words) or words[place + 1].spaced):
@@ -49,7 +49,7 @@ def gloss_sentence(words: list[Word]) -> str:
     return "".join(clauses) + _clause(words[start:])
 
 
-def _is_verb(words: list[Word], place: int) -> bool:
+def _is_verb(words: list[Segment], place: int) -> bool:
     """By its neighbours, since most English verbs can be nouns too."""
     word = words[place]
     classes = word_classes(word.surface.lower()) if word.pos == Pos.NOUN and word.translation else {}
@@ -64,9 +64,9 @@ def _is_verb(words: list[Word], place: int) -> bool:
     return before in _BEFORE_A_VERB or after in _AFTER_A_VERB or (len(classes) == 1 and bool(place))
 
 
-def _clause(words: list[Word]) -> str:
+def _clause(words: list[Segment]) -> str:
     """The subject stays in front. Each later phrase goes before all those between it and the subject."""
-    subject, chain, phrase = "", "", list[Word]()
+    subject, chain, phrase = "", "", list[Segment]()
     particle, after_verb = "", False
     for place, word in enumerate(words):
         lower, is_verb = word.surface.lower(), _is_verb(words, place)
@@ -90,7 +90,7 @@ def _clause(words: list[Word]) -> str:
     return subject + (noun + particle * bool(chain) if noun else "") + chain.removesuffix("の")
 
 
-def _verb(word: Word) -> str:
+def _verb(word: Segment) -> str:
     """The first translation that is a verb, or can be made one."""
     for japanese in (word.translation, *word.others):
         if _VERB_ENDING.search(japanese):
@@ -100,7 +100,7 @@ def _verb(word: Word) -> str:
     return f"{word.translation}する"
 
 
-def _phrase(words: list[Word]) -> str:
+def _phrase(words: list[Segment]) -> str:
     """Acronyms and names such as QuickTime stay as they are, and Latin letters keep their spacing."""
     text = ""
     for word in words:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku.lexicon.senses.candidates import GUESSED, Rejected
-from taiyaku.lexicon.senses.translation import Translation
+from taiyaku.lexicon.senses.translation import TranslatedCorpus
 from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus, Pos
 from taiyaku.lexicon.text.phrases import find_phrases, phrase_hashes
 from taiyaku.spelling import english_key, japanese_key, key
@@ -23,7 +23,7 @@ DEFINITION_WORDS = 5
 Sense = tuple[str, str, str, float, float]  # the word's key, the translation, its origin, probability and nearby use
 
 
-class Word(NamedTuple):
+class Segment(NamedTuple):
     """A token, or a run of them that is one term."""
 
     surface: str
@@ -44,7 +44,7 @@ class Terms(NamedTuple):
 
 
 class Segmenter:
-    def __init__(self, corpus: Corpus, translation: Translation, senses: Iterable[Sense], terms: Terms) -> None:
+    def __init__(self, corpus: Corpus, translation: TranslatedCorpus, senses: Iterable[Sense], terms: Terms) -> None:
         """`senses` are the translation's candidates in turn."""
         self.corpus, self._translation, self._terms = corpus, translation, terms
         self._senses = list(senses)
@@ -72,7 +72,7 @@ class Segmenter:
         choices = self._translation.choices[slice(*self._translation.counts.indptr[text : text + 2])]
         return {self._senses[number][0]: number for number in choices.tolist() if number >= 0}
 
-    def words(self, sentence: int, chosen: Mapping[str, int]) -> list[Word]:
+    def words(self, sentence: int, chosen: Mapping[str, int]) -> list[Segment]:
         """From the left, the longest term that has a translation is taken."""
         first, end = self.corpus.sentence_starts[sentence : sentence + 2].tolist()
         kinds, spaced = self.corpus.tokens[first:end].tolist(), self.corpus.spaced[first:end].tolist()
@@ -90,11 +90,11 @@ class Segmenter:
             start = stop
         return words
 
-    def _word(self, kinds: list[int], spaced: bool, chosen: Mapping[str, int]) -> Word:
+    def _word(self, kinds: list[int], spaced: bool, chosen: Mapping[str, int]) -> Segment:
         corpus, last = self.corpus, kinds[-1]
         surface, lemma, pos, keys = corpus.surface[last], corpus.lemma[last], self._pos[last], [corpus.key[last]]
         if len(kinds) == 1 and pos in GRAMMAR:
-            return Word(surface, lemma, pos, corpus.reading[last], spaced, "")
+            return Segment(surface, lemma, pos, corpus.reading[last], spaced, "")
         if len(kinds) > 1:
             before = "".join(corpus.surface[kind] + " " * (corpus.lang == "en") for kind in kinds[:-1])
             surface, lemma = before + surface, before + lemma
@@ -105,7 +105,7 @@ class Segmenter:
         is_phrase = len(kinds) > 1 and Pos.NAME not in (self._pos[kind] for kind in kinds)
         least = LEAST_FOR_A_PHRASE if is_phrase else LEAST_CONFIDENCE
         found = next(filter(None, (self._translations(each, chosen, least) for each in keys)), [""])
-        return Word(surface, lemma, pos, corpus.reading[last], spaced, found[0], tuple(found[1:]))
+        return Segment(surface, lemma, pos, corpus.reading[last], spaced, found[0], tuple(found[1:]))
 
     def _translations(self, word: str, chosen: Mapping[str, int], least: float) -> list[str]:
         if word in self._terms.accepted:

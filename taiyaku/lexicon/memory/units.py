@@ -13,6 +13,7 @@ from taiyaku.lexicon.memory.stretches import LONGEST_UNIT, candidates
 from taiyaku.numeric.ragged import only_rows
 from taiyaku.numeric.search import nearest
 from taiyaku.numeric.vectors import scale_columns, unit
+from taiyaku.numeric.weighting import idf
 
 LEAST_UNIT = 0.3
 CLOSE = 0.4  # the cosine from which a sentence's nearest is weighed
@@ -72,7 +73,7 @@ def _without_overlap(beads: Beads, confidence: np.ndarray, taken: tuple[np.ndarr
 def _loose(aligner: SentenceAligner, taken: tuple[np.ndarray, np.ndarray]) -> tuple[Beads, np.ndarray]:
     """Sentences that match out of order, or in texts that are no pair, and the confidence of each."""
     english = aligner.vocabulary.en.sentences
-    rarity = np.log((english.shape[0] + 2) / (english.sum(0) + 1))
+    rarity = idf(english)
     queries, targets = (
         unit(scale_columns(only_rows(side, ~used), rarity))
         for side, used in zip((aligner.translated().minimum(1), english), taken, strict=True)

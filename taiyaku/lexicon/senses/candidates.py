@@ -11,7 +11,7 @@ from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
 from taiyaku.lexicon.senses.unknown import Guesser
-from taiyaku.lexicon.senses.words import Vocabulary, Word
+from taiyaku.lexicon.senses.words import Word, WordList
 from taiyaku.lexicon.text.corpus import Pos
 from taiyaku.spelling import english_key, japanese_key
 
@@ -100,7 +100,7 @@ class Candidates:
 
 
 def list_candidates(
-    vocabularies: dict[str, Vocabulary], dictionary: Dictionary, rejected: Rejected
+    vocabularies: dict[str, WordList], dictionary: Dictionary, rejected: Rejected
 ) -> dict[str, list[list[Candidate]]]:
     """By language, then by word."""
     japanese, english = vocabularies["ja"], vocabularies["en"]

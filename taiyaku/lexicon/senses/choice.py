@@ -12,7 +12,8 @@ from scipy import sparse
 
 from taiyaku.lexicon.senses.candidates import Candidates
 from taiyaku.numeric.search import as_matrix, nearest
-from taiyaku.numeric.vectors import strongest, unit
+from taiyaku.numeric.vectors import scale_columns, strongest, unit
+from taiyaku.numeric.weighting import document_frequency, idf
 from taiyaku.parallel import spread
 
 NEIGHBOURS, NEIGHBOURS_WHEN_LARGE = 20, 8
@@ -21,6 +22,8 @@ CATEGORY_SHARE = 0.3  # of a text's neighbourhood, which comes from its category
 PARENT_WEIGHT = 0.4
 FREQUENCY_POWER = 0.2
 PRIOR_TEXTS = 3  # the dictionary's order counts for this many texts
+UNSEEN_FREQUENCY = 0.1  # of a gloss that the other side never uses
+USE_ANYWHERE, UNSEEN_USE = 0.1, 0.002  # what use around other words counts, and what none does
 USE_FLOOR = 0.05  # a gloss that no neighbour uses stays possible
 TEXTS_PER_TASK = 20_000
 SEARCH_ENTRIES = 1_000_000_000  # of the index, over all texts
@@ -30,24 +33,12 @@ CATEGORY_WORDS = 30
 def first_guess(candidates: Candidates, other_frequency: np.ndarray) -> np.ndarray:
     """P(candidate | word) from the dictionary's order and how often the other side uses each gloss."""
     frequency = np.append(other_frequency, 0)[candidates.target]
-    return candidates.shares(candidates.weight * (frequency + 0.1) ** FREQUENCY_POWER)
-
-
-def document_frequency(counts: sparse.csr_matrix) -> np.ndarray:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
-
-
-def weigh(counts: sparse.csr_matrix, idf: np.ndarray) -> sparse.csr_matrix:
-    """Unit rows of log(1 + count) * idf."""
-    weights = np.log1p(counts.data) * idf[counts.indices]
-    vectors = sparse.csr_matrix((weights, counts.indices, counts.indptr), counts.shape)
-    return unit(vectors)
+    return candidates.shares(candidates.weight * (frequency + UNSEEN_FREQUENCY) ** FREQUENCY_POWER)
 
 
 def text_vectors(counts: sparse.csr_matrix, text_category: np.ndarray, parent: np.ndarray) -> sparse.csr_matrix:
     """TF-IDF rows. A category's row also speaks for its documents and its parent's name."""
-    idf = np.log((counts.shape[0] + 1) / (document_frequency(counts) + 0.5)).astype(np.float32)
-    vectors, categories = weigh(counts, idf), len(parent)
+    vectors, categories = unit(scale_columns(counts.log1p(), idf(counts))), len(parent)
     children = np.flatnonzero(parent >= 0)
     sizes = np.bincount(text_category, minlength=categories)
     weights = np.concatenate(
@@ -56,7 +47,7 @@ def text_vectors(counts: sparse.csr_matrix, text_category: np.ndarray, parent: n
     places = np.append(text_category, children), np.append(np.arange(len(text_category)), parent[children])
     pooled = sparse.csr_matrix((weights, places), (categories, len(text_category)), np.float32) @ vectors
     pooled = sparse.csr_matrix(strongest(pooled, CATEGORY_WORDS))
-    return sparse.vstack([unit(pooled), vectors[categories:]], "csr")
+    return sparse.csr_matrix(sparse.vstack([unit(pooled), vectors[categories:]], "csr"))
 
 
 def find_neighbours(
@@ -109,7 +100,7 @@ def nearby_use(
 
 def use_factor(nearby: np.ndarray, anywhere: np.ndarray, texts: np.ndarray) -> np.ndarray:
     """How far a gloss is used beyond chance around a word that is in so many `texts`."""
-    return np.maximum(nearby - anywhere, 0) * texts / (texts + PRIOR_TEXTS) + 0.1 * anywhere + 0.002
+    return np.maximum(nearby - anywhere, 0) * texts / (texts + PRIOR_TEXTS) + USE_ANYWHERE * anywhere + UNSEEN_USE
 
 
 def choose_senses(

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 from taiyaku.clustering.classes import soft_classes
 from taiyaku.lexicon.senses.candidates import GUESSED, Candidate, Candidates
-from taiyaku.lexicon.senses.words import Vocabulary
+from taiyaku.lexicon.senses.words import WordList
 from taiyaku.numeric.vectors import paired_dots
 
 BORROWED = 3
@@ -42,7 +42,7 @@ def mates_translations(clusters: sparse.csr_matrix, candidates: Candidates, prio
     return mates @ candidates.targets(prior * ~candidates.of_origin(GUESSED))
 
 
-def borrow(listed: list[list[Candidate]], borrowed: sparse.csr_matrix, other: Vocabulary) -> None:
+def borrow(listed: list[list[Candidate]], borrowed: sparse.csr_matrix, other: WordList) -> None:
     """Add its mates' translations to each word that has only guesses, or nothing."""
     for word in np.flatnonzero(np.diff(borrowed.indptr)).tolist():
         own = listed[word]

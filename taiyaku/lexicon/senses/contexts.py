@@ -2,21 +2,21 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
-from taiyaku.lexicon.senses.words import Occurrences
+from taiyaku.lexicon.senses.words import FoundWords
 from taiyaku.lexicon.text.corpus import Corpus, Pos
 from taiyaku.lexicon.text.frames.clause import CASES
 from taiyaku.lexicon.text.frames.japanese import case_frames
+from taiyaku.numeric.vectors import unit
+from taiyaku.numeric.weighting import document_frequency, positive_pmi
 
 MOST_WORDS = 15_000
 LEAST_FREQUENCY = 4
 OCCURRENCES_PER_WORD = 300  # a sample of this size says what more would
 WINDOW = 3
-SMOOTHING = 0.75
 
 
-def context_vectors(corpus: Corpus, found: Occurrences, text_category: np.ndarray, seed: int) -> sparse.csr_matrix:
+def context_vectors(corpus: Corpus, found: FoundWords, text_category: np.ndarray, seed: int) -> sparse.csr_matrix:
     """Unit rows of positive PMI, one a word; empty for all but the frequent words."""
     frequency = np.array(found.vocabulary.frequency, np.int64)
     size = len(frequency)
@@ -57,17 +57,8 @@ def context_vectors(corpus: Corpus, found: Occurrences, text_category: np.ndarra
         verbs, nouns = word_at(frames.verb), word_at(frames.noun_head)
         for own, other in ((verbs, nouns), (nouns, verbs)):
             blocks.append(tally(own, other * len(CASES) + frames.case, size * len(CASES)))
-    return _positive_pmi(sparse.hstack(blocks, "csr"))
-
-
-def _positive_pmi(counts: sparse.csr_matrix) -> sparse.csr_matrix:
-    """max(0, log(P(feature | word) / P(feature))), with the features' counts raised to SMOOTHING."""
-    if not counts.nnz:
-        return counts
-    features = np.bincount(counts.indices, counts.data) ** SMOOTHING
-    totals = np.repeat(np.asarray(counts.sum(1)).ravel(), np.diff(counts.indptr))
-    ratio = counts.data / totals / (features / features.sum())[counts.indices]
-    shared = np.bincount(counts.indices)[counts.indices] > 1
-    counts.data = (np.maximum(np.log(ratio), 0) * shared).astype(np.float32)
-    counts.eliminate_zeros()
-    return normalize(counts)
+    counts = sparse.hstack(blocks, "csr")
+    vectors = positive_pmi(counts)
+    vectors.data *= document_frequency(counts)[vectors.indices] > 1  # a context of one word joins it to none
+    vectors.eliminate_zeros()
+    return unit(vectors)

@@ -7,21 +7,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from taiyaku.conventions import OTHER
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.senses import choice
 from taiyaku.lexicon.senses import clusters as sense_clusters
 from taiyaku.lexicon.senses.candidates import Candidate, Candidates, Rejected, link_candidates, list_candidates
 from taiyaku.lexicon.senses.contexts import context_vectors
-from taiyaku.lexicon.senses.words import Occurrences, Vocabulary, find_words
+from taiyaku.lexicon.senses.words import FoundWords, WordList, find_words
 from taiyaku.lexicon.text.corpus import Corpus
+from taiyaku.numeric.weighting import document_frequency
 from taiyaku.progress import track
 
-OTHER = {"ja": "en", "en": "ja"}
 LEAST_PROBABILITY_IN_SEARCH = 0.08
 
 
 @dataclass
-class Translation:
+class TranslatedCorpus:
     """One language's texts in words, and in the other language's words."""
 
     words: list[str]
@@ -45,7 +46,7 @@ class Translation:
         )
 
 
-class Source(NamedTuple):
+class CategorisedTexts(NamedTuple):
     corpus: Corpus
     text_category: np.ndarray
     parent: np.ndarray  # of each category; categories are the corpus's first texts
@@ -56,7 +57,7 @@ class Neighbourhood:
     nearest: sparse.csr_matrix  # texts by the other language's texts
 
 
-class Evidence(NamedTuple):
+class CandidateEvidence(NamedTuple):
     """For each candidate."""
 
     probability: np.ndarray  # over the whole collection
@@ -68,10 +69,10 @@ class Evidence(NamedTuple):
 class Translated(NamedTuple):
     """A translation with the details that only users need."""
 
-    translation: Translation
-    vocabulary: Vocabulary
+    translation: TranslatedCorpus
+    vocabulary: WordList
     candidates: Candidates
-    evidence: Evidence
+    evidence: CandidateEvidence
     neighbourhood: Neighbourhood
     choices: np.ndarray  # as in the translation, but filled in even where that keeps all senses
     confidence: np.ndarray  # of each choice
@@ -80,7 +81,7 @@ class Translated(NamedTuple):
 class _Side(NamedTuple):
     """What is known of one language before any sense is chosen."""
 
-    found: Occurrences
+    found: FoundWords
     text_category: np.ndarray
     frequency: np.ndarray  # of each word, in texts
     vectors: sparse.csr_matrix  # of the texts
@@ -88,7 +89,7 @@ class _Side(NamedTuple):
 
 
 def translate(
-    sources: dict[str, Source], dictionary: Dictionary, rejected: Rejected, method: str, seed: int
+    sources: dict[str, CategorisedTexts], dictionary: Dictionary, rejected: Rejected, method: str, seed: int
 ) -> dict[str, Translated]:
     """`method` is clustered, context (no clusters), first (the dictionary's first gloss) or all (every gloss alike)."""
     sides = {lang: _read(source, dictionary, method, seed) for lang, source in track(sources.items(), "finding words")}
@@ -99,14 +100,14 @@ def translate(
     }
 
 
-def _read(source: Source, dictionary: Dictionary, method: str, seed: int) -> _Side:
+def _read(source: CategorisedTexts, dictionary: Dictionary, method: str, seed: int) -> _Side:
     found = find_words(source.corpus, dictionary)
     if method == "clustered":
         contexts = context_vectors(source.corpus, found, source.text_category, seed)
     else:
         contexts = sparse.csr_matrix((len(found.vocabulary), 1), dtype=np.float32)
     vectors = choice.text_vectors(found.counts, source.text_category, source.parent)
-    return _Side(found, source.text_category, choice.document_frequency(found.counts), vectors, contexts)
+    return _Side(found, source.text_category, document_frequency(found.counts), vectors, contexts)
 
 
 def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], method: str, seed: int) -> Translated:
@@ -135,7 +136,7 @@ def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], met
     choices, confidence = choice.choose_senses(counts, candidates, usual, around)
     confidence *= np.append(candidates.trust, np.float32(0))[choices]
 
-    translation = Translation(
+    translation = TranslatedCorpus(
         words=[word.text for word in vocabulary.words],
         keys=[word.key for word in vocabulary.words],
         counts=counts,
@@ -145,5 +146,5 @@ def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], met
         choices=choices[:0] if method == "all" else choices,
         candidate_words=candidates.parts,
     )
-    evidence = Evidence(usual, candidates.shares(candidates.weight), nearby, fit)
+    evidence = CandidateEvidence(usual, candidates.shares(candidates.weight), nearby, fit)
     return Translated(translation, vocabulary, candidates, evidence, Neighbourhood(nearest), choices, confidence)

@@ -28,7 +28,7 @@ class Word(NamedTuple):
 
 
 @dataclass
-class Vocabulary:
+class WordList:
     lang: str
     words: list[Word] = field(default_factory=list)
     numbers: dict[str, int] = field(default_factory=dict)  # by key
@@ -49,16 +49,16 @@ class Vocabulary:
         return number
 
 
-class Occurrences(NamedTuple):
-    vocabulary: Vocabulary
+class FoundWords(NamedTuple):
+    vocabulary: WordList
     counts: sparse.csr_matrix  # texts by words
     title_counts: sparse.csr_matrix
     type_words: np.ndarray  # each token type's word, or -1
     phrases: tuple[np.ndarray, ...]  # start, end and word of each multi-word match
 
 
-def find_words(corpus: Corpus, dictionary: Dictionary) -> Occurrences:
-    vocabulary = Vocabulary(corpus.lang)
+def find_words(corpus: Corpus, dictionary: Dictionary) -> FoundWords:
+    vocabulary = WordList(corpus.lang)
     type_words = _single_words(corpus, dictionary, vocabulary)
     starts, ends, phrase_words = _phrases(corpus, dictionary, vocabulary)
     longest = (np.append(starts[1:], -1) != starts) & (ends > np.maximum.accumulate(np.append(0, ends))[:-1])
@@ -83,10 +83,10 @@ def find_words(corpus: Corpus, dictionary: Dictionary) -> Occurrences:
         counts.append(sparse.csr_matrix((weights, (rows, columns)), shape))
         title_counts.append(sparse.csr_matrix((weights[title], (rows[title], columns[title])), shape))
     matrices = sparse.vstack(counts, "csr"), sparse.vstack(title_counts, "csr")
-    return Occurrences(vocabulary, *matrices, type_words[:, 0], (starts, ends, phrase_words))
+    return FoundWords(vocabulary, *matrices, type_words[:, 0], (starts, ends, phrase_words))
 
 
-def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: Vocabulary) -> np.ndarray:
+def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: WordList) -> np.ndarray:
     """Up to two words a type: an English form that the dictionary has (lighting) counts for its lemma (light) too."""
     frequency = np.bincount(corpus.tokens, minlength=len(corpus.pos))
     type_words = np.full((len(frequency), 2), -1, np.int32)
@@ -106,7 +106,7 @@ def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: Vocabulary
     return type_words
 
 
-def _phrases(corpus: Corpus, dictionary: Dictionary, vocabulary: Vocabulary) -> tuple[np.ndarray, ...]:
+def _phrases(corpus: Corpus, dictionary: Dictionary, vocabulary: WordList) -> tuple[np.ndarray, ...]:
     starts, ends, identities = find_phrases(corpus, dictionary.phrase_hashes(corpus.lang))
     _, examples, kinds, frequency = np.unique(identities, return_index=True, return_inverse=True, return_counts=True)
     words = np.full(len(examples), -1, np.int32)

@@ -17,6 +17,7 @@ LONGEST_PIECE = 10
 # A path is dropped when its log probability falls under -(SLACK + the cost of a character × characters).
 SLACK, KANJI_COST, KANA_COST = 5.0, 2.4, 1.2
 MAX_STEPS = 3000
+FIRST_LETTER, LETTER_N, LETTER_O = ord("a"), ord("n") - ord("a"), ord("o") - ord("a")
 GENITIVE_COST = 2.0  # of the unwritten "no" in 正四位上, Shoshii-no-jo
 
 
@@ -86,7 +87,7 @@ def _trie(starts: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray
     for spelling in range(len(leaves)):
         node = 0
         for at in range(starts[spelling], starts[spelling + 1]):
-            letter = codes[at] - 97
+            letter = codes[at] - FIRST_LETTER
             if children[node, letter] == 0:
                 children[node, letter] = size
                 size += 1
@@ -138,8 +139,8 @@ def _search(
                         size += 1
                 for genitive in range(2 if romaji and node else 1):
                     if genitive:
-                        node = children[node, 13]
-                        node = children[node, 14] if node else 0
+                        node = children[node, LETTER_N]
+                        node = children[node, LETTER_O] if node else 0
                         cost += GENITIVE_COST
                         if not node:
                             break
@@ -154,7 +155,7 @@ def _search(
                                 continue
                             reached = node
                             for letter in range(letter_starts[rule], letter_starts[rule + 1]):
-                                reached = children[reached, letters[letter] - 97]
+                                reached = children[reached, letters[letter] - FIRST_LETTER]
                                 if not reached:
                                     break
                             if reached and steps < MAX_STEPS:

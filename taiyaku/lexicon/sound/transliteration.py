@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from numba import njit
 
+from taiyaku.numeric.ragged import code_points
+
 Rules = dict[str, list[tuple[str, float]]]
 
 SYLLABLE = re.compile("ッ?[ァ-ヶ][ァィゥェォャュョ]?ー?")
@@ -26,10 +28,9 @@ def learn(pairs: Sequence[tuple[Sequence[str], str]], longest: int) -> Rules:
     if not pairs:
         return {}
     names, units = np.unique([unit for sequence, _ in pairs for unit in sequence], return_inverse=True)
-    codes = np.frombuffer("".join(text for _, text in pairs).encode("utf-32-le"), np.uint32)
+    letter_starts, codes = code_points([text for _, text in pairs])
     alphabet, letters, counts = np.unique(codes, return_inverse=True, return_counts=True)
     unit_starts = np.cumsum([0, *(len(sequence) for sequence, _ in pairs)])
-    letter_starts = np.cumsum([0, *(len(text) for _, text in pairs)])
     background = np.multiply.reduceat((counts / len(codes))[letters], letter_starts[:-1])
     base = len(alphabet) + 1
     keys, arcs, arc_starts = _arcs(units, unit_starts, letters + 1, letter_starts, longest, base)

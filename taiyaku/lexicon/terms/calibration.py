@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.numeric.vectors import ranks
 
-CONFIDENT = 0.9
 FREEDOM = 3  # scikit-learn's C
 
 

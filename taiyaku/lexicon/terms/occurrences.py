@@ -1,6 +1,5 @@
 """Where the terms of one language occur."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,25 +14,12 @@ class Texts:
     """The part of a corpus that is mined. `rows` are its texts' rows in the whole."""
 
     def __init__(self, corpus: Corpus, rows: np.ndarray, category: np.ndarray) -> None:
-        sentences = ranges(corpus.text_starts[rows], corpus.text_starts[rows + 1])
-        tokens = ranges(corpus.sentence_starts[sentences], corpus.sentence_starts[sentences + 1])
-        used, renumbered = np.unique(corpus.tokens[tokens], return_inverse=True)
-        by_type = {name: value for name, value in vars(corpus).items() if isinstance(value, list)}
-        self.corpus = replace(
-            corpus,
-            tokens=renumbered.astype(np.int32),
-            spaced=corpus.spaced[tokens],
-            sentence_starts=offsets(corpus.sentence_starts[sentences + 1] - corpus.sentence_starts[sentences]),
-            text_starts=offsets(corpus.text_starts[rows + 1] - corpus.text_starts[rows]),
-            pos=corpus.pos[used],
-            **{name: [values[i] for i in used.tolist()] for name, values in by_type.items()},  # type: ignore[arg-type]
-        )
-        self.rows = rows
+        self.corpus, self.rows = corpus.part(rows), rows
         self.category = category[rows]
         self.categories = int(category.max(initial=-1)) + 1
         self.sentence_text = owners(self.corpus.text_starts)
         self.token_sentence = owners(self.corpus.sentence_starts)
-        self.is_title = np.zeros(len(sentences), bool)
+        self.is_title = np.zeros(len(self.sentence_text), bool)
         self.is_title[self.corpus.text_starts[:-1]] = True
         self.opens = np.diff(self.token_sentence, prepend=-1) != 0  # whether a token is its sentence's first
 

@@ -1,6 +1,6 @@
 """From texts to a corpus, in either language."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from taiyaku.lexicon.text import english, japanese
 from taiyaku.lexicon.text.corpus import Corpus, TokenType
 from taiyaku.lexicon.text.sentences import text_sentences
 from taiyaku.parallel import spread
+from taiyaku.parallel.batching import batched
 from taiyaku.spelling import normalise
 
 ANALYSERS: dict[str, ModuleType] = {"ja": japanese, "en": english}
@@ -32,7 +33,7 @@ def analyse(lang: str, texts: Iterable[tuple[str, str]]) -> Corpus:
     numbers: dict[str, int] = {}
     tokens, spaced = [np.zeros(0, np.int32)], [np.zeros(0, bool)]
     sentence_lengths, text_lengths = [np.zeros(1, np.int64)], [np.zeros(1, np.int64)]
-    for batch in spread(_tokenise, lang, _batches(texts)):
+    for batch in spread(_tokenise, lang, batched(texts, lambda text: sum(map(len, text)) + 1, BATCH_CHARACTERS)):
         renumber = np.array([numbers.setdefault(line.lstrip(" "), len(numbers)) for line in batch.lines], np.int32)
         tokens.append(renumber[batch.tokens])
         spaced.append(np.array([line[0] == " " for line in batch.lines], bool)[batch.tokens])
@@ -48,18 +49,6 @@ def analyse(lang: str, texts: Iterable[tuple[str, str]]) -> Corpus:
     columns["pos"] = np.array(columns["pos"], np.uint8)
     sentence_starts, text_starts = np.cumsum(np.concatenate(sentence_lengths)), np.cumsum(np.concatenate(text_lengths))
     return Corpus(lang, np.concatenate(tokens), np.concatenate(spaced), sentence_starts, text_starts, **columns)
-
-
-def _batches(texts: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
-    batch, size = [], 0
-    for title, body in texts:
-        batch.append((title, body))
-        size += len(title) + len(body) + 1
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _sentences(title: str, body: str) -> list[str]:

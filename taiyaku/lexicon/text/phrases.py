@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 
 from taiyaku.lexicon.text.corpus import Corpus, Pos
+from taiyaku.numeric.ragged import HASH_BASE, text_hashes
 
 LONGEST_PHRASE = 8  # tokens
-_BASE = np.uint64(0x9E3779B97F4A7C15)
 # Characters that spelling variants add or drop. An English phrase's words are told apart by a leading space.
 _IGNORED = {"ja": str.maketrans("", "", "ー・= "), "en": {}}
 _SEPARATOR = {"ja": "", "en": " "}
@@ -36,29 +36,13 @@ def find_phrases(corpus: Corpus, known: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 def _hashes(lang: str, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    joined = "".join([f"{_SEPARATOR[lang]}{text}\0" if text else "\0" for text in texts])
-    codes = np.frombuffer(joined.lower().translate(_IGNORED[lang]).encode("utf-32-le"), np.uint32)
-    return _hash_codes(codes, len(texts))
-
-
-@njit(cache=True, nogil=True)
-def _hash_codes(codes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """hash(ab) = hash(a) * power(b) + hash(b), for texts that each end in a zero."""
-    hashes, powers = np.zeros(count, np.uint64), np.ones(count, np.uint64)
-    text = 0
-    for code in codes:
-        if code == 0:
-            text += 1
-        else:
-            hashes[text] = hashes[text] * _BASE + np.uint64(code)
-            powers[text] *= _BASE
-    return hashes, powers
+    return text_hashes([text and (_SEPARATOR[lang] + text).lower().translate(_IGNORED[lang]) for text in texts])
 
 
 @njit(cache=True, nogil=True)
 def _slot(table: np.ndarray, value: np.uint64) -> int:
     mask = len(table) - 1
-    slot = np.int64((value * _BASE) >> np.uint64(33)) & mask
+    slot = np.int64((value * HASH_BASE) >> np.uint64(33)) & mask
     while table[slot] != 0 and table[slot] != value:
         slot = (slot + 1) & mask
     return slot  # type: ignore[return-value]
@@ -99,7 +83,7 @@ def _scan(
                 token = tokens[last]
                 if breaks[token]:
                     break
-                identity = identity * _BASE + np.uint64(token + 1)
+                identity = identity * HASH_BASE + np.uint64(token + 1)
                 if closes[token] and table[_slot(table, prefix * final_power[token] + final[token])] != 0:
                     starts.append(start)
                     ends.append(last + 1)

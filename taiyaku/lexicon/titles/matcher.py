@@ -12,6 +12,7 @@ from taiyaku.lexicon.titles.words import english_words
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, rows_of, table
 from taiyaku.numeric.search import nearest
 from taiyaku.numeric.vectors import cells, centred, grouping, max_product, scale_columns, scale_rows, strongest, unit
+from taiyaku.numeric.weighting import idf
 
 WordVectors = Callable[[Sequence[str]], np.ndarray]
 
@@ -132,7 +133,7 @@ def _is_mark(english: str) -> bool:
 
 def _rarity(titles: sparse.csr_array, groups: np.ndarray, marks: list[bool]) -> np.ndarray:
     count = groups.max(initial=0) + 1
-    rarity = np.log((count + 1) / (((grouping(groups, count) @ titles) > 0).sum(axis=0) + 0.5))
+    rarity = idf(grouping(groups, count) @ titles)
     return np.maximum(rarity, MARK_RARITY * np.log(count + 1) * np.array(marks))
 
 

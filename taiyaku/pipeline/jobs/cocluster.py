@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.cocluster.clusters import Options, cocluster
+from taiyaku.clustering.cocluster.clusters import CoclusterOptions, cocluster
 from taiyaku.clustering.cocluster.similarity import association, by_rarity, incidence
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.tables import read_coded, read_table
@@ -90,7 +90,7 @@ def japanese_views(triples: Triples, without: Collection[str], settings: Setting
 
 
 def cocluster_rows(
-    path: Path, options: Options, pairs_path: Path | None, without: Collection[str], settings: Settings
+    path: Path, options: CoclusterOptions, pairs_path: Path | None, without: Collection[str], settings: Settings
 ) -> Iterator[tuple[int, str, str, str]]:
     """Does the work at once, and returns the rows under HEADER."""
     triples = read_triples(path)

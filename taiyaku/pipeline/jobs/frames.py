@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import files_in
 from taiyaku.files.encodings import is_binary
@@ -14,6 +15,7 @@ from taiyaku.files.streams import as_text, first_block, open_binary
 from taiyaku.lexicon.text.frames import conllu, treebank
 from taiyaku.lexicon.text.frames.clause import KINDS, Clause, features
 from taiyaku.parallel import spread
+from taiyaku.parallel.batching import batched
 from taiyaku.progress import log, track
 
 DEFAULT_KINDS = {"en": KINDS, "ja": ("head",)}
@@ -70,7 +72,7 @@ def feature_table(
 ) -> tuple[list[str], Iterator[tuple]]:
     """FEATURES. With argument heads alone each row is also a triple, and the columns of TRIPLES follow."""
     if not counts:
-        raise TaiyakuError(f"found no verb with arguments; is the input {'Japanese' if lang == 'ja' else 'English'}?")
+        raise TaiyakuError(f"found no verb with arguments; is the input {LANGUAGES[lang]}?")
     rows = sorted((verb, feature, count) for (verb, feature), count in counts.items() if count >= min_count)
     log.info(f"verbs {len({row[0] for row in rows}):,}, rows {len(rows):,}")
     header = ["word", "feature", "count"]
@@ -93,17 +95,8 @@ def _passages(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        for piece in _PIECE.findall(text) if len(text) > BATCH_CHARACTERS else [text]:
-            batch.append(piece)
-            size += len(piece) + 1
-            if size >= BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-    if batch:
-        yield batch
+    pieces = (_PIECE.findall(text) if len(text) > BATCH_CHARACTERS else [text] for text in texts)
+    return batched(chain.from_iterable(pieces), lambda piece: len(piece) + 1, BATCH_CHARACTERS)
 
 
 def _count_batch(job: tuple[str, tuple[str, ...]], texts: list[str]) -> Counts:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from taiyaku import __version__
+from taiyaku.conventions import CONFIDENT, OTHER, check_languages
 from taiyaku.db import alignment, decisions, placements, runs
 from taiyaku.db.arrays import load_record
-from taiyaku.db.entries import OTHER
-from taiyaku.db.reading import CONFIDENT
 from taiyaku.directories.alignment.space import Wording
 from taiyaku.directories.merging import placing
 from taiyaku.directories.merging.bridge import Bridge
@@ -71,8 +70,7 @@ class Classifiers:
         self, db: sqlite3.Connection, items: Sequence[Item], into: str | None, lang: str | None, every: bool
     ) -> Iterator[Placement]:
         """Each item's best place or, with `every`, its best few. `into` is the other language's tree by default."""
-        if wrong := {into, lang} - {None, *OTHER}:
-            raise TaiyakuError(f"the language is ja or en, not {wrong.pop()!r}")
+        check_languages(into, lang)
         langs = [item.lang or lang or japanese_or_english(f"{item.title} {item.text}") for item in items]
         answers = {}
         for source in dict.fromkeys(langs):

@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from taiyaku.conventions import OTHER, RELATIONS
 from taiyaku.db import decisions
-from taiyaku.db.decisions import KINDS, RELATIONS, VERDICTS, Decision
-from taiyaku.db.entries import OTHER
+from taiyaku.db.decisions import KINDS, VERDICTS, Decision
 from taiyaku.db.reading import categories_named, category_exists, find_category, listing_languages, snapshot, url_exists
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.output import unguard

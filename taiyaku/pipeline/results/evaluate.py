@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.db import alignment, decisions, reading
 from taiyaku.db.connection import connect
 from taiyaku.directories.alignment.anchors import read_anchors
@@ -13,7 +14,7 @@ from taiyaku.directories.alignment.links import Link
 from taiyaku.directories.alignment.scoring import Answer, answers
 from taiyaku.directories.tree import Tree
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.collection import LANGUAGES, load_side
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.stages import plan
 from taiyaku.pipeline.stages.aligner import Aligner, load_places
 from taiyaku.progress import log
@@ -41,7 +42,7 @@ def against_reference(path: Path, reference: Path) -> Evaluation:
     """The stored links, but for categories whose link was given or reviewed: those would flatter the result."""
     with connect(path) as db, reading.snapshot(db):
         plan.require_earlier(db, "extract", "evaluate")
-        ja, en = (load_side(db, lang).tree for lang in LANGUAGES)
+        ja, en = (Side(db, lang).tree for lang in LANGUAGES)
         places = load_places(db, ja.paths, en.paths)
         wanted, notes = read_anchors(reference, *places)
         links = _stored_links(db, ja, en)

@@ -59,12 +59,13 @@ def explain(db: sqlite3.Connection, text: str, url: str | None) -> Explanation:
 
 def _neighbours(db: sqlite3.Connection, lang: str, document_id: int, translations: list[str]) -> list[Neighbour]:
     """The other language's texts that counted for a document: its own nearest, and its category's."""
+    from taiyaku.conventions import OTHER
     from taiyaku.db.arrays import load_record
     from taiyaku.lexicon.senses.choice import CATEGORY_SHARE
-    from taiyaku.lexicon.senses.translation import OTHER, Neighbourhood
-    from taiyaku.pipeline.collection import load_side
+    from taiyaku.lexicon.senses.translation import Neighbourhood
+    from taiyaku.pipeline.collection import Side
 
-    tree, other = load_side(db, lang).tree, load_side(db, OTHER[lang])
+    tree, other = Side(db, lang).tree, Side(db, OTHER[lang])
     document = tree.document_ids.tolist().index(document_id)
     nearest = load_record(db, f"{lang}.neighbourhood", Neighbourhood).nearest
     row = (1 - CATEGORY_SHARE) * nearest[len(tree) + document] + CATEGORY_SHARE * nearest[

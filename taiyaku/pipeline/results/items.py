@@ -16,8 +16,10 @@ from taiyaku.files.markup import plain, without_ruby
 from taiyaku.files.rows import cell_text, delimited_rows, refuse
 from taiyaku.files.streams import BLOCK, open_binary, open_text
 from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, find_tables, records
+from taiyaku.parallel.batching import batched
 
-BATCH_ITEMS, BATCH_CHARACTERS = 2000, 900_000
+BATCH_CHARACTERS = 900_000
+ITEM_CHARACTERS = 450  # what even a short item counts, since each is measured against many categories
 _NAMES = {name: ALIASES[name] for name in ("title", "text", "lang")} | {"id": [*ALIASES["id"], *ALIASES["url"]]}
 _PLAIN_SUFFIXES = (".txt", ".text")
 
@@ -57,15 +59,7 @@ def as_items(given: Iterable[str | Mapping[str, object]], numbers: Iterator[int]
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += len(item.title) + len(item.text)
-        if len(batch) >= BATCH_ITEMS or size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(items, lambda item: max(len(item.title) + len(item.text), ITEM_CHARACTERS), BATCH_CHARACTERS)
 
 
 def _columns(named: Mapping[str, str]) -> list[Columns]:

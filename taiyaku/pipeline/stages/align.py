@@ -3,8 +3,8 @@
 import json
 import sqlite3
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db import alignment
-from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.align_places import Placements
 from taiyaku.pipeline.stages.aligner import Aligner

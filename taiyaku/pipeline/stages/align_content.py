@@ -10,7 +10,7 @@ from scipy import sparse
 
 from taiyaku.db import alignment
 from taiyaku.db.translation import japanese_senses
-from taiyaku.directories.alignment.classifier import Classifier, Contingency, Texts, add_subtrees
+from taiyaku.directories.alignment.classifier import Classifier, Contingency, LabelledTexts, add_subtrees
 from taiyaku.directories.alignment.content import SHARPNESS, Content
 from taiyaku.directories.alignment.documents import Cells
 from taiyaku.directories.alignment.encoded import Encoded
@@ -39,14 +39,14 @@ MOST_ENCODED = 30_000  # English names; of more, only the candidates that are fo
 ENCODED_TITLES, ENCODED_RIVALS = 8, 4
 
 
-class Reading(NamedTuple):
+class ReadContent(NamedTuple):
     evidence: Evidence
     spaces: tuple[Space, Space]
 
 
 def read_content(
     sides: Sequence[Side], outlines: Sequence[Outline], same_sites: Cells, settings: Settings, effort: Effort
-) -> Reading:
+) -> ReadContent:
     senses, trees = weigh_senses(japanese_senses(sides[0].db)), [side.tree for side in sides]
     titles = _read_titles(sides, outlines, senses, settings, effort)
     listed = [_listed(side, outline) for side, outline in zip(sides, outlines, strict=True)]
@@ -66,7 +66,7 @@ def read_content(
         # Placing a listing in its own tree is like linking two trees, but not the same, so it has half the say.
         weights[LISTINGS] = np.sqrt(weights[LISTINGS] * log_odds[0] * weights[MEANINGS] / log_odds[2])
     texts = [
-        Texts(space, side.texts.counts, space.words(side.texts), side.nodes)
+        LabelledTexts(space, side.texts.counts, space.words(side.texts), side.nodes)
         for space, side in zip(spaces, listed, strict=True)
     ]
     classifiers = [
@@ -88,7 +88,7 @@ def read_content(
     evidence = Evidence(titles, classifiers, votes, urls, sizes + 1, weights, effort, settings.without)
     if settings.encoder and "encoder" not in settings.without:
         _add_encoder(sides[0].db, evidence, trees, settings.encoder)
-    return Reading(evidence, spaces)
+    return ReadContent(evidence, spaces)
 
 
 def wording(side: Side) -> Wording:
@@ -123,10 +123,12 @@ def _listed(side: Side, outline: Outline) -> Listed:
     )
 
 
-def _votes(texts: Texts, tree: Tree, outline: Outline, classifier: Classifier, budget: int) -> sparse.csr_array:
+def _votes(texts: LabelledTexts, tree: Tree, outline: Outline, classifier: Classifier, budget: int) -> sparse.csr_array:
     """Nodes by the other tree's nodes that their listings are classified into."""
     first = len(tree)
-    listings = Texts(texts.space, row_range(texts.counts, first), row_range(texts.words, first), texts.nodes[first:])
+    listings = LabelledTexts(
+        texts.space, row_range(texts.counts, first), row_range(texts.words, first), texts.nodes[first:]
+    )
     return grouping(listings.nodes, len(outline.shape)) @ classifier.classify(listings, budget)
 
 

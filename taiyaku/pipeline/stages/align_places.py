@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
+from taiyaku.conventions import CONFIDENT, LANGUAGES
 from taiyaku.db import placements
 from taiyaku.db.arrays import save_record
 from taiyaku.directories.alignment.classifier import Classifier
-from taiyaku.directories.alignment.documents import Pairs
-from taiyaku.directories.alignment.links import CONFIDENT
+from taiyaku.directories.alignment.documents import DocumentPairs
 from taiyaku.directories.alignment.space import PRUNED, Wording
 from taiyaku.directories.alignment.titles import choose_titles
 from taiyaku.directories.merging import placing
@@ -20,8 +20,8 @@ from taiyaku.directories.merging.destination import Contents, Vectors, vectorise
 from taiyaku.numeric.ragged import table
 from taiyaku.numeric.vectors import cells, grouping, ranks
 from taiyaku.parallel import spread
-from taiyaku.pipeline.classifiers import Catalogue, Model, links_from, save_model
-from taiyaku.pipeline.collection import LANGUAGES, load_side
+from taiyaku.pipeline.classifiers import Catalogue, StoredTree, links_from, save_model
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.stages.align_content import wording
 from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.progress import track
@@ -38,7 +38,9 @@ LinkRows = Sequence[tuple[int, int, str, float]]  # Japanese id, English id, rel
 class Placements:
     """Sides are numbered: 0 is Japanese, and 1 English."""
 
-    def __init__(self, aligner: Aligner, classifiers: Sequence[Classifier], links: LinkRows, pairs: Pairs) -> None:
+    def __init__(
+        self, aligner: Aligner, classifiers: Sequence[Classifier], links: LinkRows, pairs: DocumentPairs
+    ) -> None:
         self._aligner, self._trees = aligner, (aligner.ja, aligner.en)
         self._nodes = [
             each.node_of_row[tree.text_category] for each, tree in zip(aligner.outlines, self._trees, strict=True)
@@ -60,15 +62,15 @@ class Placements:
         self._back = link_back(claims, parts, placed, self._nodes[1], own.shape, other.shape)
         del self._destinations
 
-    def _model(self, side: int, lang: str, classifier: Classifier) -> Model:
+    def _model(self, side: int, lang: str, classifier: Classifier) -> StoredTree:
         tree, outline, effort = self._trees[side], self._aligner.outlines[side], self._aligner.effort
-        titles = sparse.csr_array(load_side(self._aligner.db, lang).translation.title_counts)
+        titles = sparse.csr_array(Side(self._aligner.db, lang).translation.title_counts)
         chosen = choose_titles(tree, outline, np.diff(titles.indptr) > 0, effort.titles[1])
         listings = np.bincount(self._nodes[side][len(tree) :], minlength=len(outline.shape))
         nodes = np.zeros(tree.ids.max() + 1, np.int64)
         nodes[tree.ids] = outline.node_of_row
         text_ids = np.append(np.zeros(len(tree), np.int64), tree.document_ids)
-        return Model(
+        return StoredTree(
             self._aligner.spaces[side],
             classifier,
             Contents(outline.shape.parent, listings, chosen.nodes, titles[chosen.texts]),
@@ -77,7 +79,7 @@ class Placements:
 
     def _place(self, side: int, lang: str, bridge: Bridge) -> sparse.csr_array:
         """Texts, the categories' own among them, by the other tree's nodes."""
-        source = load_side(self._aligner.db, lang)
+        source = Side(self._aligner.db, lang)
         texts, titles = wording(source), sparse.csr_array(source.translation.title_counts)
         space, nodes, first = self._models[side].space, self._nodes[side], len(self._trees[side])
         own, other = self._destinations[side], self._destinations[1 - side]
@@ -94,7 +96,7 @@ class Placements:
         shared = other.with_effort(PRUNED) if len(nodes) > MANY_TEXTS else other, bridge, self._calibrations[lang]
         return sparse.vstack(list(spread(placing.place, shared, tasks, threads=True)), format="csr")
 
-    def _partners(self, side: int, pairs: Pairs) -> sparse.csr_array:
+    def _partners(self, side: int, pairs: DocumentPairs) -> sparse.csr_array:
         """Texts by the nodes of the documents that they are paired with."""
         own, other = (pairs[each] + len(self._trees[each]) for each in (side, 1 - side))
         shape = len(self._nodes[side]), len(self._destinations[1 - side].shape)

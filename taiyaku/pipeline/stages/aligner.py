@@ -8,21 +8,23 @@ from contextlib import closing, nullcontext
 import numpy as np
 from scipy import sparse
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.db import alignment, decisions
+from taiyaku.db.texts import document_urls
 from taiyaku.directories.alignment import space
-from taiyaku.directories.alignment.anchors import Anchor, Places, read_anchors, same_sites
+from taiyaku.directories.alignment.anchors import Anchor, CategoryFinder, read_anchors, same_sites
 from taiyaku.directories.alignment.clues import Clues, Papers
-from taiyaku.directories.alignment.documents import Cells, Known, Pairs, pair_documents, without_copies
+from taiyaku.directories.alignment.documents import Cells, DocumentPairs, Known, pair_documents, without_copies
 from taiyaku.directories.alignment.judge.server import Server
 from taiyaku.directories.alignment.links import Link, Linking, link_categories
 from taiyaku.directories.alignment.shape import Outline
-from taiyaku.directories.alignment.space import View
+from taiyaku.directories.alignment.space import BothSides
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.memory.untranslated import translated_share
 from taiyaku.lexicon.sound.titles import title_sounds
 from taiyaku.numeric.vectors import grouping, row_range
-from taiyaku.pipeline.collection import LANGUAGES, load_side, load_urls
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.align_content import read_content, wording
 from taiyaku.pipeline.stages.judge_answers import Answers
@@ -38,7 +40,7 @@ class Aligner:
     def __init__(self, db: sqlite3.Connection, settings: Settings) -> None:
         self.db, self.settings = db, settings
         self.notes, self.summary = list[str](), dict[str, object]()  # for the stage to report
-        sides = [load_side(db, lang) for lang in LANGUAGES]
+        sides = [Side(db, lang) for lang in LANGUAGES]
         self.ja, self.en = (side.tree for side in sides)
         for lang, tree in zip(LANGUAGES.values(), (self.ja, self.en), strict=True):
             if not len(tree):
@@ -69,32 +71,34 @@ class Aligner:
         self.notes += judge.notes
         return linking
 
-    def pair(self, links: dict[int, list[Link]]) -> Pairs:
+    def pair(self, links: dict[int, list[Link]]) -> DocumentPairs:
         trees, without = (self.ja, self.en), self.settings.without
         rows = [] if "category-links" in without else [link for found in links.values() for link in found]
         ends = np.array([link[:2] for link in rows], np.int32).reshape(-1, 2).T
         weights = np.array([link.confidence for link in rows], np.float32)
         linked = sparse.csr_array((weights, tuple(ends)), shape=tuple(map(len, trees)))
-        places = View(linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr())
+        places = BothSides(
+            linked[trees[0].document_category], grouping(trees[1].document_category, len(trees[1])).T.tocsr()
+        )
         titles, lengths = [], []
         for lang in LANGUAGES:
-            corpus = load_side(self.db, lang).corpus
+            corpus = Side(self.db, lang).corpus
             titles.append(title_sounds(corpus))
             lengths.append(np.diff(corpus.text_token_starts))
             if lang == "ja":
                 translated = translated_share(corpus)[len(self.ja) :]
             del corpus
-        spelled = View(*titles)
+        spelled = BothSides(*titles)
         rarity = space.rarity(spelled) * ("title-sounds" not in without)
-        sounds = View(*(space.project([side], [rarity], self.effort.text_features) for side in spelled))
+        sounds = BothSides(*(space.project([side], [rarity], self.effort.text_features) for side in spelled))
         # Made again, since keeping them while categories are linked would cost more memory than this costs time.
         words, sizes = [], []
         for lang, tree, each in zip(LANGUAGES, trees, self.spaces, strict=True):
-            texts = wording(load_side(self.db, lang))
+            texts = wording(Side(self.db, lang))
             words.append(each.words(texts))
             sizes.append((texts.counts.sign() @ np.sign(each.own_rarity))[len(tree) :])
             del texts
-        documents = [View(*map(row_range, view, map(len, trees))) for view in (words, sounds)]
+        documents = [BothSides(*map(row_range, view, map(len, trees))) for view in (words, sounds)]
         pairs = pair_documents(documents[0], documents[1], places, sizes, self.known, self._clues(lengths), self.effort)
         return without_copies(pairs, translated, self.known)
 
@@ -107,7 +111,7 @@ class Aligner:
                 row: found[each] for row, each in zip(rows.tolist(), tree.document_ids[rows].tolist(), strict=True)
             }
             named = "urls" not in self.settings.without and not self._is_large
-            papers.append(Papers(load_urls(self.db, lang) if named else [], structures, length[len(tree) :]))
+            papers.append(Papers(document_urls(self.db, lang) if named else [], structures, length[len(tree) :]))
         return Clues(*papers)
 
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
@@ -128,7 +132,7 @@ class Aligner:
         return given, rejected
 
     def _known_documents(self) -> Known:
-        urls = load_urls(self.db, "ja"), load_urls(self.db, "en")
+        urls = document_urls(self.db, "ja"), document_urls(self.db, "en")
         shared = same_sites(urls[0], [] if "urls" in self.settings.without else urls[1])
         decided = decisions.read(self.db, "document")
         rows = [_rows_of(urls[0], {each.ja for each in decided}), _rows_of(urls[1], {each.en for each in decided})]
@@ -139,8 +143,12 @@ class Aligner:
         return Known(same, rejected)
 
 
-def load_places(db: sqlite3.Connection, ja_paths: Sequence[str], en_paths: Sequence[str]) -> tuple[Places, Places]:
-    return Places(ja_paths, alignment.external_ids(db, "ja")), Places(en_paths, alignment.external_ids(db, "en"))
+def load_places(
+    db: sqlite3.Connection, ja_paths: Sequence[str], en_paths: Sequence[str]
+) -> tuple[CategoryFinder, CategoryFinder]:
+    return CategoryFinder(ja_paths, alignment.external_ids(db, "ja")), CategoryFinder(
+        en_paths, alignment.external_ids(db, "en")
+    )
 
 
 def _rows_of(urls: Sequence[str], wanted: set[str]) -> dict[str, list[int]]:

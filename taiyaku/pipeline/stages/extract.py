@@ -5,22 +5,22 @@ from functools import partial
 
 import numpy as np
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db import decisions
 from taiyaku.db import terms as store
 from taiyaku.db.texts import given_units
-from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.memory.links import Links
-from taiyaku.lexicon.memory.sentences import Matcher
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.evidence import Collection
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.lexicon.terms.occurrences import Texts
+from taiyaku.lexicon.terms.sentences import SentenceMatcher
 from taiyaku.lexicon.text.encoder import encode
 from taiyaku.numeric.ragged import positions
-from taiyaku.pipeline.collection import Side, load_side
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.lexicon_rows import LexiconRows
@@ -34,7 +34,7 @@ LEAST_PAIRING = 0.1
 
 
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
-    sides = load_side(db, "ja"), load_side(db, "en")
+    sides = Side(db, "ja"), Side(db, "en")
     collection, sentence_pairs = read_texts(db, sides, settings)
     if collection is None:
         save = partial(store.replace_lexicon, rows={"sentence_pairs": sentence_pairs})
@@ -61,15 +61,10 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     return Outcome(partial(store.replace_lexicon, rows=tables), summary, notes)
 
 
-def gather(db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings) -> Collection | None:
-    """None if either language has no words."""
-    return read_texts(db, sides, settings)[0]
-
-
 def read_texts(
     db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings
 ) -> tuple[Collection | None, list[tuple]]:
-    """What terms are mined from, and the rows of the translation memory."""
+    """What terms are mined from, or None if either language has no words; and the rows of the translation memory."""
     ja, en = sides
     units = list(given_units(db))
     linked, pairs, priority, given = _text_pairs(db, ja.tree, en.tree, [unit[:2] for unit in units])
@@ -89,7 +84,7 @@ def read_texts(
     if not japanese.mined.any() or not len(english):
         return None, rows
     paired, aligned = _among(likely, ja_texts.rows, en_texts.rows), _among(aligned, ja_sentences, en_sentences)
-    return Collection(japanese, english, dictionary, Matcher(japanese, english, paired, aligned), linked), rows
+    return Collection(japanese, english, dictionary, SentenceMatcher(japanese, english, paired, aligned), linked), rows
 
 
 def _text_pairs(

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.directories.alignment.judge import questions
 from taiyaku.directories.alignment.judge.questions import Question, Reply, Shortlist
 from taiyaku.directories.alignment.judge.server import NoReply, Server, UnfitQuestion
 from taiyaku.directories.alignment.judge.weighing import FEWEST_TESTS, Opinion, Score, weigh
-from taiyaku.directories.alignment.links import CONFIDENT
 from taiyaku.directories.alignment.shape import Shape
 from taiyaku.pipeline.stages.judge_answers import Answers
 from taiyaku.pipeline.stages.plan import Sitting

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.decisions import Decision
 from taiyaku.lexicon.terms import findings, termhood
-from taiyaku.lexicon.terms.calibration import CONFIDENT
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.japanese import KINDS
 from taiyaku.lexicon.terms.mining import Mined

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from taiyaku.db import texts as stored
+from taiyaku.db.texts import document_urls
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.in_order import SentenceAligner
 from taiyaku.lexicon.memory.links import Links
@@ -16,7 +17,7 @@ from taiyaku.lexicon.memory.untranslated import is_translated
 from taiyaku.lexicon.memory.words import read_vocabulary
 from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.lexicon.text.sentences import text_sentences
-from taiyaku.pipeline.collection import Side, load_urls
+from taiyaku.pipeline.collection import Side
 
 # In a larger side, sentences are looked for in paired texts only.
 MAX_SEARCHED_TOKENS = 2_500_000
@@ -105,5 +106,5 @@ def _written(side: Side, rows: np.ndarray) -> Iterator[Written]:
 
 
 def _sources(side: Side, rows: np.ndarray) -> list[str]:
-    sources = [*side.tree.paths, *load_urls(side.db, side.lang)]
+    sources = [*side.tree.paths, *document_urls(side.db, side.lang)]
     return [sources[row] for row in rows.tolist()]

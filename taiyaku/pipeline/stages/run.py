@@ -10,6 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db import changes, runs
 from taiyaku.db.connection import connect, exists, transaction
 from taiyaku.db.translation import confident_new_pairs
@@ -19,8 +20,6 @@ from taiyaku.pipeline.stages import crawl as crawling
 from taiyaku.pipeline.stages import plan
 from taiyaku.pipeline.stages.crawl import CrawlOptions
 from taiyaku.progress import log
-
-FED_BACK_CONFIDENCE = 0.9
 
 
 def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: CrawlOptions | None = None) -> list[str]:
@@ -101,7 +100,7 @@ def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings) -> Non
     stage = importlib.import_module(f"taiyaku.pipeline.stages.{step.stage}")
     from threadpoolctl import threadpool_limits
 
-    mined = [confident_new_pairs(db, FED_BACK_CONFIDENCE)] if step.stage == "translate" and step.round > 1 else []
+    mined = [confident_new_pairs(db, CONFIDENT)] if step.stage == "translate" and step.round > 1 else []
     # BLAS sums in another order on more threads, and a result must not depend on the cores.
     with threadpool_limits(1, user_api="blas"):
         outcome = stage.compute(db, settings, *mined)

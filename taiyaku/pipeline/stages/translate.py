@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.db import texts
 from taiyaku.db import translation as tables
 from taiyaku.db.arrays import save_record
 from taiyaku.directories.tree import Tree
-from taiyaku.lexicon.senses.translation import Source, Translated, translate
+from taiyaku.lexicon.senses.translation import CategorisedTexts, Translated, translate
 from taiyaku.lexicon.text.analysis import analyse
-from taiyaku.pipeline.collection import LANGUAGES, load_side
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import reviewed_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.outcome import Outcome
@@ -24,11 +25,11 @@ def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[st
     """`mined` holds the term, reading and translation of pairs from an earlier round."""
     dictionary, rejected = reviewed_dictionary(db, settings, mined)
 
-    trees, sources = {lang: load_side(db, lang).tree for lang in LANGUAGES}, {}
+    trees, sources = {lang: Side(db, lang).tree for lang in LANGUAGES}, {}
     for lang, tree in trees.items():
         total = len(tree) + len(tree.document_ids)
         corpus = analyse(lang, track(texts.texts(db, lang), f"analysing {LANGUAGES[lang]}", total, "texts"))
-        sources[lang] = Source(corpus, tree.text_category, tree.parent)
+        sources[lang] = CategorisedTexts(corpus, tree.text_category, tree.parent)
     translated = translate(sources, dictionary, rejected, settings.senses, settings.seed)
 
     def save(db: sqlite3.Connection) -> None:

@@ -3,7 +3,7 @@
 import { byId, get, html, svg } from "./common.js";
 
 const TITLES = { category: "Categories", term: "Terms", document: "Documents" };
-const CONFIDENT = 0.9;
+let threshold; // from which a result is confident; the server says
 const [WIDTH, HEIGHT, LEFT, BOTTOM] = [360, 150, 52, 22];
 const x = (share) => LEFT + share * (WIDTH - LEFT - 10);
 const y = (share) => 8 + (1 - share) * (HEIGHT - BOTTOM - 8);
@@ -13,7 +13,7 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 function plot(caption, top, marks) {
   const axes = [
     svg("path", { class: "axis", d: `M${x(0)} ${y(1)}V${y(0)}H${x(1)}` }),
-    [0, 0.5, CONFIDENT].map((at) => svg("text", { x: x(at), y: HEIGHT - 6, "text-anchor": "middle" }, `${at}`)),
+    [0, 0.5, threshold].map((at) => svg("text", { x: x(at), y: HEIGHT - 6, "text-anchor": "middle" }, `${at}`)),
     svg("text", { x: LEFT - 6, y: y(1) + 4, "text-anchor": "end" }, top),
     svg("text", { x: LEFT - 6, y: y(0), "text-anchor": "end" }, "0"),
   ];
@@ -26,7 +26,7 @@ function histogram(bins) {
   const bars = bins.map((size, i) => {
     const from = i / bins.length;
     const box = { x: x(from), y: y(size / most), width: x(1 / bins.length) - x(0) - 1, height: y(0) - y(size / most) };
-    return svg("rect", { ...box, class: from >= CONFIDENT ? "confident" : "doubtful" }, svg("title", {}, count(size)));
+    return svg("rect", { ...box, class: from >= threshold ? "confident" : "doubtful" }, svg("title", {}, count(size)));
   });
   return plot("Confidence of each one's best candidate", count(most), bars);
 }
@@ -37,7 +37,7 @@ function coverage(bins, total) {
 }
 
 function card(kind, { total, bins, decided }) {
-  const confident = sum(bins.slice(Math.round(CONFIDENT * bins.length)));
+  const confident = sum(bins.slice(Math.round(threshold * bins.length)));
   const figures = [
     ["in Japanese", total],
     ["confident", confident],

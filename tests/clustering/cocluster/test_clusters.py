@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from taiyaku.clustering.cocluster import clusters as module
-from taiyaku.clustering.cocluster.clusters import Options, cocluster
+from taiyaku.clustering.cocluster.clusters import CoclusterOptions, cocluster
 from taiyaku.clustering.cocluster.gain import links_of, prune
 from taiyaku.clustering.cocluster.similarity import association, by_rarity, incidence
 from taiyaku.parallel import checkpoints
@@ -58,19 +58,19 @@ def planted():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_planted_classes_are_found_with_their_nouns(method):
-    found = {cluster.verbs: set(cluster.nouns) for cluster in cocluster(planted(), Options(method))}
+    found = {cluster.verbs: set(cluster.nouns) for cluster in cocluster(planted(), CoclusterOptions(method))}
     for k in range(2, 20):
         assert found[tuple(range(4 * k, 4 * k + 4))] == set(range(6 * k, 6 * k + 6))
 
 
 def test_a_verb_with_two_senses_is_in_both_classes():
-    assert {(0, 1, 2, 3), (0, 4, 5, 6, 7)} <= {cluster.verbs for cluster in cocluster(planted(), Options())}
+    assert {(0, 1, 2, 3), (0, 4, 5, 6, 7)} <= {cluster.verbs for cluster in cocluster(planted(), CoclusterOptions())}
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_no_cluster_repeats_or_lies_inside_another(method):
     table = sparse.random(150, 200, 0.03, "csr", random_state=0).ceil()
-    clusters = cocluster(table, Options(method, max_verbs=6))
+    clusters = cocluster(table, CoclusterOptions(method, max_verbs=6))
     assert len(clusters) > 10
     assert all(2 <= len(cluster.verbs) <= 6 and cluster.nouns and cluster.score > 0 for cluster in clusters)
     assert not any(set(a.verbs) <= set(b.verbs) for a, b in permutations(clusters, 2))
@@ -79,7 +79,9 @@ def test_no_cluster_repeats_or_lies_inside_another(method):
 @pytest.mark.parametrize("method", METHODS)
 def test_known_pairs_stay_together(method):
     def together(pairs):
-        return any({20, 41} <= set(cluster.verbs) for cluster in cocluster(planted(), Options(method), pairs=pairs))
+        return any(
+            {20, 41} <= set(cluster.verbs) for cluster in cocluster(planted(), CoclusterOptions(method), pairs=pairs)
+        )
 
     assert together([(20, 41)])
     assert not together([])
@@ -87,15 +89,15 @@ def test_known_pairs_stay_together(method):
 
 def test_words_with_too_many_links_are_dropped():
     table = sparse.vstack([planted(), np.ones((1, 120))], format="csr")
-    clusters = cocluster(table, Options("takeuchi", max_links=4))
+    clusters = cocluster(table, CoclusterOptions("takeuchi", max_links=4))
     assert clusters == []
-    assert (8, 9, 10, 11) in {cluster.verbs for cluster in cocluster(table, Options("takeuchi", max_links=6))}
+    assert (8, 9, 10, 11) in {cluster.verbs for cluster in cocluster(table, CoclusterOptions("takeuchi", max_links=6))}
 
 
 def test_a_view_settles_what_the_counts_leave_open():
     table = sparse.csr_matrix(np.kron(np.eye(5), np.ones((4, 3))))
     view = by_rarity(incidence([(verb // 4, verb % 2)] for verb in range(20)))
-    assert {cluster.verbs for cluster in cocluster(table, Options(), [view])} >= {(0, 2), (1, 3)}
+    assert {cluster.verbs for cluster in cocluster(table, CoclusterOptions(), [view])} >= {(0, 2), (1, 3)}
 
 
 def test_association_follows_its_formula():
@@ -111,13 +113,13 @@ def test_association_follows_its_formula():
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("table", [np.ones((1, 1)), np.zeros((3, 2)), np.eye(3), np.array([[1.0, 1], [0, 0]])])
 def test_tables_with_nothing_to_cluster(method, table):
-    assert cocluster(sparse.csr_matrix(table), Options(method)) == []
+    assert cocluster(sparse.csr_matrix(table), CoclusterOptions(method)) == []
 
 
 def test_an_interrupted_job_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setenv("TAIYAKU_WORKERS", "1")
     monkeypatch.setattr(module, "SEEDS_PER_TASK", 10)
-    whole, grow, seeds = cocluster(planted(), Options()), module._by_neighbours, []
+    whole, grow, seeds = cocluster(planted(), CoclusterOptions()), module._by_neighbours, []
 
     def interrupted_once(job, given, *rest):
         seeds.append(given[0])
@@ -127,7 +129,7 @@ def test_an_interrupted_job_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
 
     monkeypatch.setattr(module, "_by_neighbours", interrupted_once)
     with pytest.raises(KeyboardInterrupt), checkpoints(tmp_path, interval=0):
-        cocluster(planted(), Options())
+        cocluster(planted(), CoclusterOptions())
     with checkpoints(tmp_path, interval=0):
-        assert cocluster(planted(), Options()) == whole
+        assert cocluster(planted(), CoclusterOptions()) == whole
     assert seeds[35:] == list(range(30, 80))

@@ -4,8 +4,8 @@ from scipy import sparse
 from scipy.stats import chi2_contingency
 
 from taiyaku.directories.alignment import space
-from taiyaku.directories.alignment.anchors import Anchor, Places, same_sites
-from taiyaku.directories.alignment.classifier import Classifier, Contingency, Texts, add_subtrees, subtree_sums
+from taiyaku.directories.alignment.anchors import Anchor, CategoryFinder, same_sites
+from taiyaku.directories.alignment.classifier import Classifier, Contingency, LabelledTexts, add_subtrees, subtree_sums
 from taiyaku.directories.alignment.documents import CANDIDATES, compete, match_probability
 from taiyaku.directories.alignment.links import Link
 from taiyaku.directories.alignment.scoring import answers, figures
@@ -21,7 +21,9 @@ def random_rows(seed, rows=30, columns=20):
 
 
 def test_projection_does_not_depend_on_the_blocks(monkeypatch):
-    views = [space.View(sparse.csr_array(random_rows(n)), sparse.csr_array(random_rows(n + 1, 41))) for n in (0, 2)]
+    views = [
+        space.BothSides(sparse.csr_array(random_rows(n)), sparse.csr_array(random_rows(n + 1, 41))) for n in (0, 2)
+    ]
 
     def project():
         return space.project([view.en for view in views], list(map(space.rarity, views)), 1000)
@@ -45,7 +47,9 @@ def test_training_lowers_the_classifiers_log_loss():
     topics = rng.gamma(0.5, 0.2, (7, 60)) + rng.gamma(0.5, 0.4, 60)
     seen, unseen = (sparse.csr_array(rng.poisson(topics[nodes]).astype(np.float32)) for _ in range(2))
     shared = space.fit_spaces(*[space.Wording(seen, seen)] * 2, [np.zeros((60, 2), np.float32)] * 2, 200)[0]
-    seen, unseen = (Texts(shared, rows, shared.words(space.Wording(rows, rows)), nodes) for rows in (seen, unseen))
+    seen, unseen = (
+        LabelledTexts(shared, rows, shared.words(space.Wording(rows, rows)), nodes) for rows in (seen, unseen)
+    )
     flat = Shape(np.array([-1] + [0] * 6))
     classifier = Classifier.fit(seen, flat, 200, np.array([8.0, 8]))
 
@@ -61,7 +65,7 @@ def test_training_leaves_a_parent_the_words_of_its_children():
     counts, nodes = sparse.csr_array(random_rows(0, 200) + 1), np.repeat([2, 3], 100)
     shared = space.fit_spaces(*[space.Wording(counts, counts)] * 2, [np.zeros((20, 2), np.float32)] * 2, 200)[0]
     texts, shape = (
-        Texts(shared, counts, shared.words(space.Wording(counts, counts)), nodes),
+        LabelledTexts(shared, counts, shared.words(space.Wording(counts, counts)), nodes),
         Shape(np.array([-1, 0, 1, 1])),
     )
     classifier = Classifier.fit(texts, shape, 200, np.ones(2))
@@ -131,7 +135,7 @@ def test_one_site_under_two_spellings():
 
 def test_places_are_found_as_users_type_them():
     paths = ["World/Japanese/科学/地震", "Science/Earth_Sciences", "Games/GO", "Games/Go"]
-    places = Places(paths, [("77", paths[1])])
+    places = CategoryFinder(paths, [("77", paths[1])])
     typed = [
         "科学 ＞ 地震",
         "Top/World/Japanese/科学/地震/",

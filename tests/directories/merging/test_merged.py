@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from taiyaku.directories.merging.merged import TOP, Link, MergedTree
+from taiyaku.directories.merging.merged import TOP, MergedTree, Target
 from taiyaku.directories.tree import build_tree
 
 NATIVE = ["Games", "Games/Board_Games", "Games/Board_Games/Chess", "Games/Board_Games/Go", "Games/Cards"]
@@ -27,28 +27,28 @@ def merge(links, rejected=(), native=NATIVE):
 
 def test_a_branch_stays_together_under_its_cover():
     links = {
-        "a": [Link(GAMES, True, 0.9)],
-        "a/big shogi": [Link(BOARD, False, 0.8)],
+        "a": [Target(GAMES, True, 0.9)],
+        "a/big shogi": [Target(BOARD, False, 0.8)],
         "a/big shogi/x": [],
-        "a/big shogi/y": [Link(GO, True, 0.6)],
+        "a/big shogi/y": [Target(GO, True, 0.6)],
     }
     graft = "Games/Board_Games/big_shogi"
     assert merge(links)[1] == ["Games", graft, f"{graft}/x", NATIVE[GO]]
 
 
 def test_doubt_between_siblings_is_covered_by_their_parent():
-    merged, paths = merge({"a": [Link(CHESS, True, 0.4), Link(GO, True, 0.3)]})
+    merged, paths = merge({"a": [Target(CHESS, True, 0.4), Target(GO, True, 0.3)]})
     assert paths == ["Games/Board_Games/a"]
     assert merged.homes[0].confidence == pytest.approx(0.7)
 
 
 def test_a_parent_with_no_link_goes_above_its_childrens_counterparts():
-    links = {"a": [], "a/b": [Link(CHESS, True, 0.9)], "a/c": [Link(GO, True, 0.9)]}
+    links = {"a": [], "a/b": [Target(CHESS, True, 0.9)], "a/c": [Target(GO, True, 0.9)]}
     assert merge(links)[1][0] == "Games/Board_Games/a"
 
 
 def test_a_rejected_cover_is_not_used():
-    assert merge({"a": [Link(BOARD, True, 1)], "a/b": []}, {(1, BOARD)})[1][1] == "Games/b"
+    assert merge({"a": [Target(BOARD, True, 1)], "a/b": []}, {(1, BOARD)})[1][1] == "Games/b"
 
 
 def test_a_graft_never_takes_a_path_that_is_there():
@@ -56,14 +56,14 @@ def test_a_graft_never_takes_a_path_that_is_there():
 
 
 def test_a_listing_leaves_its_category_only_for_a_likely_place_that_says_more():
-    merged, _ = merge({"a": [Link(BOARD, False, 0.9)]})
+    merged, _ = merge({"a": [Target(BOARD, False, 0.9)]})
     graft = merged.homes[0].node
     wishes = [{CHESS: 0.6}, {CHESS: 0.4, GO: 0.3}, {BOARD: 0.9}, {}]
     assert [merged.home_of_listing(0, places, ()).node for places in wishes] == [CHESS, graft, graft, graft]
 
 
 def test_a_listing_is_kept_out_of_a_rejected_place():
-    merged, _ = merge({"a": [Link(CHESS, True, 0.9)]})
+    merged, _ = merge({"a": [Target(CHESS, True, 0.9)]})
     assert merged.home_of_listing(0, {GO: 0.02}, {CHESS}).node == GO
     assert merged.paths[merged.home_of_listing(0, {}, {CHESS}).node] == "Games/Board_Games/a"
 
@@ -74,7 +74,7 @@ def test_any_links_give_a_tree_with_a_home_for_every_category(seed):
     for _ in range(30):
         paths.add(f"{rng.choice(['', *sorted(paths)])}/{rng.choice(['Go', 'go', 'Games', 'x'])}".strip("/"))
     links = {
-        path: [Link(rng.randrange(5), rng.random() < 0.5, rng.random() / count) for _ in range(count)]
+        path: [Target(rng.randrange(5), rng.random() < 0.5, rng.random() / count) for _ in range(count)]
         for path in sorted(paths)
         for count in [rng.randrange(3)]
     }

@@ -6,7 +6,7 @@ from taiyaku.directories.alignment.classifier import Classifier
 from taiyaku.directories.alignment.shape import Shape
 from taiyaku.directories.alignment.space import THOROUGH, Space
 from taiyaku.directories.merging import destination, placing
-from taiyaku.directories.merging.bridge import Bridge, Links
+from taiyaku.directories.merging.bridge import Bridge, NodeLinks
 from taiyaku.directories.merging.destination import USUAL_WEIGHTS, Contents, Destination, Vectors
 from taiyaku.numeric.vectors import unit
 
@@ -32,7 +32,7 @@ def case(request):
     contents = Contents(parents(rng), rng.integers(0, 5, NODES), title_nodes, words(rng, len(title_nodes)))
     space = Space(False, WORDS, np.ones(WORDS), np.ones(0), dense(rng, WORDS), 1, np.zeros(DIMENSIONS, np.float32))
     tree = Destination(contents, Classifier(words(rng, NODES), dense(rng, NODES), np.ones(2)), space, THOROUGH)
-    links = Links(rng.integers(1, NODES, 30), rng.integers(1, NODES, 30), rng.random(30), rng.random(30) < 0.2)
+    links = NodeLinks(rng.integers(1, NODES, 30), rng.integers(1, NODES, 30), rng.random(30), rng.random(30) < 0.2)
     bridge = Bridge.of(links, Shape(parents(rng)), tree).of_listings(rng.integers(1, NODES, TEXTS))
     texts = Vectors(words(rng, TEXTS), dense(rng, TEXTS), dense(rng, TEXTS))
     return tree, bridge, texts, title_nodes, space.meanings(contents.title_words)
@@ -69,7 +69,7 @@ def test_what_the_links_expect_sums_to_one(case):
 
 def test_places_are_rivals_in_order(case):
     tree, bridge, texts, *_ = case
-    found = placing.Candidates(texts, tree, bridge)
+    found = placing.CandidatePlaces(texts, tree, bridge)
     places = found.best(found.across(placing.Calibration(USUAL_WEIGHTS, 0.1)))
     assert (np.bincount(places.texts, places.confidence) <= 1 + 1e-6).all()
     assert np.bincount(places.texts).max() <= placing.KEPT

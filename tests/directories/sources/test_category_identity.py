@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from taiyaku.db import alignment
-from taiyaku.directories.alignment.anchors import Places
+from taiyaku.directories.alignment.anchors import CategoryFinder
 from taiyaku.directories.sources.records import Category, Reading
 from taiyaku.directories.sources.table_identity import TableTree
 
@@ -50,7 +50,7 @@ def test_one_id_under_two_parents_is_one_category_in_any_order(collection, write
 def test_anchors_find_a_category_by_any_of_its_paths(collection, write):
     collection.crawl(write("t", HEADER + "\n".join(TWO_PARENTS)))
     paths = [path for path, _ in categories(collection)]
-    places = Places(paths, alignment.external_ids(collection.db, "en"))
+    places = CategoryFinder(paths, alignment.external_ids(collection.db, "en"))
     names = ["Kitchen > Stoves", "kitchen/stoves/gas/hoses", "Kitchen > Gas", "Kitchen > Stoves > Coal"]
     assert [places.find(name) for name in names] == [1, 3, None, None]
 

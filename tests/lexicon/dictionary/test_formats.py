@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.lexicon.dictionary.entries import Entry, Sense
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
@@ -34,11 +34,11 @@ JMDICT = """<?xml version="1.0" encoding="UTF-8"?>
 </JMdict>"""
 HANDLING = Sense(("handling",), ("n", "vs"))
 ENTRIES = [
-    Entry("田", "た", (Sense(("(rice) field", "paddy"), ("n",)), Sense(("estate",), ("n", "arch"))), True),
-    Entry("サーバ", "サーバ", (Sense(("server",), ("n", "comp")),)),
-    Entry("取扱い", "とりあつかい", (HANDLING, Sense(("treatment",), ("n", "vs"))), True),
-    Entry("取扱", "とりあつかい", (HANDLING,)),
-    Entry("取扱", "とりあつけ", (HANDLING,)),
+    DictionaryEntry("田", "た", (Sense(("(rice) field", "paddy"), ("n",)), Sense(("estate",), ("n", "arch"))), True),
+    DictionaryEntry("サーバ", "サーバ", (Sense(("server",), ("n", "comp")),)),
+    DictionaryEntry("取扱い", "とりあつかい", (HANDLING, Sense(("treatment",), ("n", "vs"))), True),
+    DictionaryEntry("取扱", "とりあつかい", (HANDLING,)),
+    DictionaryEntry("取扱", "とりあつけ", (HANDLING,)),
 ]
 FORMS = {
     "edict": EDICT,
@@ -66,7 +66,7 @@ def test_every_edition_gives_the_same_entries(write, form):
 )
 def test_names(write, content):
     senses = (Sense(("Mori",), ("p", "s")), Sense(("Morie",), ("f",)))
-    assert list(read_dictionary(write("names", content))) == [Entry("森", "もり", senses, origin="name")]
+    assert list(read_dictionary(write("names", content))) == [DictionaryEntry("森", "もり", senses, origin="name")]
 
 
 def test_a_damaged_line_is_skipped_and_reported(write, caplog):
@@ -99,7 +99,7 @@ TBX_2019 = """<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry>
     ],
 )
 def test_glossaries(write, content):
-    expected = Entry("震源", "", (Sense(("hypocentre", "focus")),), True, "glossary")
+    expected = DictionaryEntry("震源", "", (Sense(("hypocentre", "focus")),), True, "glossary")
     assert [entry for entry in read_glossary(write("glossary", content)) if entry.origin != "forbidden"] == [expected]
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from taiyaku.lexicon.senses.translation import Source, translate
+from taiyaku.lexicon.senses.translation import CategorisedTexts, translate
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
@@ -18,7 +18,9 @@ def translated(dictionary):
 
     def source(lang, texts):
         corpus = analyse(lang, [("", "")] * len(texts) + [("", text) for text in texts])
-        return Source(corpus, np.tile(np.arange(len(texts), dtype=np.int32), 2), np.full(len(texts), -1, np.int32))
+        return CategorisedTexts(
+            corpus, np.tile(np.arange(len(texts), dtype=np.int32), 2), np.full(len(texts), -1, np.int32)
+        )
 
     def choices(side):
         counts, found = side.translation.counts, []

@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from taiyaku.lexicon.dictionary.entries import Entry, Sense
-from taiyaku.lexicon.senses.translation import Source, translate
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
+from taiyaku.lexicon.senses.translation import CategorisedTexts, translate
 from taiyaku.lexicon.senses.words import INNER_WEIGHT, find_words
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.pipeline.dictionaries import load_dictionary
@@ -64,7 +64,7 @@ def test_an_unknown_word_borrows_from_its_cluster(translated):
 
 
 def test_a_glossary_wins_and_a_rejected_pair_is_never_used(translated, dictionary):
-    glossary = dictionary.adding([Entry("地震", "", (Sense(("temblor",)),), origin="glossary")])
+    glossary = dictionary.adding([DictionaryEntry("地震", "", (Sense(("temblor",)),), origin="glossary")])
     assert translated(["地震"], ["earthquake"], glossary)["ja"] == [{"地震": "temblor"}]
     found = translated(["地震"], ["earthquake"], rejected=frozenset({("地震", "earthquake")}))
     assert found["ja"][0]["地震"] != "earthquake"
@@ -78,7 +78,10 @@ def test_empty_texts_and_sides_are_translated(translated, method):
 
 def test_a_side_without_any_translation_has_an_empty_one(dictionary):
     texts = {"ja": "地震", "en": "qzxv"}
-    sources = {lang: Source(analyse(lang, [(text, "")]), np.array([0]), np.array([-1])) for lang, text in texts.items()}
+    sources = {
+        lang: CategorisedTexts(analyse(lang, [(text, "")]), np.array([0]), np.array([-1]))
+        for lang, text in texts.items()
+    }
     chosen = translate(sources, dictionary, frozenset(), "clustered", 0)["en"].translation.chosen
     assert (chosen.shape, chosen.nnz) == ((1, 1), 0)
 

@@ -13,7 +13,7 @@ from taiyaku.lexicon.terms.evidence import Panel
 from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.lexicon.text import encoder
-from taiyaku.pipeline.collection import load_side
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages import extract
 
@@ -28,7 +28,7 @@ def query(path, sql):
 
 def gather(path):
     with connect(path) as db:
-        return extract.gather(db, (load_side(db, "ja"), load_side(db, "en")), Settings())
+        return extract.read_texts(db, (Side(db, "ja"), Side(db, "en")), Settings())[0]
 
 
 def run_table(taiyaku, folder, rows):

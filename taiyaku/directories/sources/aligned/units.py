@@ -10,6 +10,7 @@ from taiyaku.directories.sources.documents import split_language
 from taiyaku.directories.sources.languages import labelled
 from taiyaku.directories.sources.records import Listing, Reading, join_path, short_hash
 from taiyaku.files.rows import refuse_huge
+from taiyaku.spelling import path_steps
 
 # Why a unit is left out.
 FUZZY, UNTRANSLATED, OBSOLETE = "fuzzy units", "untranslated units", "obsolete units"
@@ -54,7 +55,7 @@ def unit_records(units: Iterable[GivenUnit], name: str, path: PurePosixPath, rea
             reading.left_out["repeated units"] += 1
             continue
         seen.add(own.lower())
-        category = join_path(re.split("[/>]", unit.category), name) or join_path([subject], name)
+        category = join_path(path_steps(unit.category), name) or join_path([subject], name)
         for lang, given, text in zip(("ja", "en"), (ja, en), _without_access_keys(ja, en), strict=True):
             yield Listing(lang, category, f"{path}#{own}", "", text, "unit" if text == given else f"unit\n{given}")
 

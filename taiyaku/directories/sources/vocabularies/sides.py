@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 
-from taiyaku.directories.sources.languages import LANGUAGES, japanese_or_english
+from taiyaku.conventions import LANGUAGES
+from taiyaku.directories.sources.languages import japanese_or_english
 from taiyaku.directories.sources.records import Part, Reading, Source
 from taiyaku.directories.sources.vocabularies.concepts import NAME, Concept, Text, Vocabulary
 from taiyaku.directories.sources.vocabularies.trees import ConceptTree, same_concepts

@@ -4,9 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.directories.sources.hierarchy import Layout, Node
-from taiyaku.directories.sources.languages import LANGUAGES, japanese_or_english
-from taiyaku.directories.sources.records import Category, Link, Reading, Record, one_line, synonyms_of
+from taiyaku.directories.sources.languages import japanese_or_english
+from taiyaku.directories.sources.records import Category, EditorLink, Reading, Record, one_line, synonyms_of
 from taiyaku.directories.sources.vocabularies.concepts import DEFINITION, NAME, SYNONYM, Concept
 from taiyaku.files.markup import plain, tidy
 
@@ -75,7 +76,7 @@ class ConceptTree:
         yield from self.layout.links()
 
 
-def same_concepts(ja: ConceptTree, en: ConceptTree) -> Iterator[Link]:
+def same_concepts(ja: ConceptTree, en: ConceptTree) -> Iterator[EditorLink]:
     for key, path in ja.layout.paths.items():
         if key in en.layout.paths:
-            yield Link("ja", path, "altlang", en.layout.paths[key])
+            yield EditorLink("ja", path, "altlang", en.layout.paths[key])

@@ -30,7 +30,7 @@ def cache_name(url: URL | str) -> str:
     return hashlib.sha256(str(url).encode()).hexdigest()[:32]
 
 
-class _Copy:
+class _CachedFile:
     """A file in the cache, and the validators that the server sent with it."""
 
     def __init__(self, path: Path) -> None:
@@ -48,8 +48,8 @@ class _Copy:
 
 def download(url: URL, folder: Path, allow_private: bool) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
-    whole = _Copy(folder / cache_name(url))
-    part = _Copy(whole.path.with_suffix(".part"))
+    whole = _CachedFile(folder / cache_name(url))
+    part = _CachedFile(whole.path.with_suffix(".part"))
     proxies = [URL(proxy) for scheme, proxy in getproxies().items() if scheme in ("http", "https")]
     guard = Guard(allow_private, [url, *proxies])
     with FileLock(whole.path.with_suffix(".lock")):
@@ -69,7 +69,7 @@ def download(url: URL, folder: Path, allow_private: bool) -> Path:
     return whole.path
 
 
-def _conditions(whole: _Copy, part: _Copy) -> dict[str, str]:
+def _conditions(whole: _CachedFile, part: _CachedFile) -> dict[str, str]:
     begun, held = part.validators(), whole.validators()
     strong = [value for value in begun.values() if not value.startswith("W/")]
     if strong and part.size():
@@ -78,7 +78,7 @@ def _conditions(whole: _Copy, part: _Copy) -> dict[str, str]:
     return {asks[name]: value for name, value in held.items()}
 
 
-async def _transfer(url: URL, guard: Guard, whole: _Copy, part: _Copy) -> None:
+async def _transfer(url: URL, guard: Guard, whole: _CachedFile, part: _CachedFile) -> None:
     headers = {"Accept-Encoding": "identity", **_conditions(whole, part)}
     timeout = aiohttp.ClientTimeout(sock_connect=limits.MAX_REQUEST_SECONDS, sock_read=limits.MAX_REQUEST_SECONDS)
     with plain_errors():
@@ -105,7 +105,7 @@ async def _transfer(url: URL, guard: Guard, whole: _Copy, part: _Copy) -> None:
     part.notes.replace(whole.notes)
 
 
-async def _append(response: aiohttp.ClientResponse, part: _Copy) -> None:
+async def _append(response: aiohttp.ClientResponse, part: _CachedFile) -> None:
     start = part.size()
     total = response.content_length and start + response.content_length
     quiet = not sys.stderr.isatty()

@@ -11,6 +11,7 @@ from taiyaku.lexicon.terms.occurrences import Occurrences
 from taiyaku.numeric.ragged import Ragged, only_rows, row_sums, table
 from taiyaku.numeric.search import as_matrix, nearest
 from taiyaku.numeric.vectors import paired_dots, strongest
+from taiyaku.numeric.weighting import lift
 
 WINDOW = 3  # content words on either side
 SAMPLED_USES = 200
@@ -75,8 +76,7 @@ def _windows(found: Occurrences, places: np.ndarray, words: Ragged, size: int) -
 def _profiles(counts: sparse.csr_array, use: np.ndarray) -> sparse.csr_array:
     """Unit rows of the strongest contexts, by log(1 + count) log(1 + P(context | term) / P(context))."""
     result = counts.astype(np.float32)
-    expected = np.repeat(row_sums(counts), np.diff(counts.indptr)) * (use / use.sum())[counts.indices]
-    result.data = np.log1p(counts.data) * np.log1p(counts.data / expected).astype(np.float32)
+    result.data = np.log1p(result.data) * np.log1p(lift(result, use)).astype(np.float32)
     return normalize(strongest(result, CONTEXT_WORDS))
 
 

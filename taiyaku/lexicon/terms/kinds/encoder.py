@@ -6,12 +6,13 @@ from scipy import sparse
 from taiyaku.lexicon.terms.collection import FREQUENT
 from taiyaku.lexicon.terms.evidence import Encode, EvidenceKind, Features, Pairs, Shortlists
 from taiyaku.numeric.ragged import group_max, table
+from taiyaku.numeric.search import as_pairs, nearest_dense
 from taiyaku.numeric.vectors import dense_dots
 
 # Encoding takes far longer than all else, and an encoder knows little about rare terms.
 MAX_TERMS, MAX_WORDS, MAX_PHRASES = 12_000, 8000, 3000
 LONGEST_PHRASE, LEAST_FREE = 3, 0.2  # words, and the share of its uses in which no other word adjoins it
-NEAREST, HUB_NEIGHBOURS, BLOCK = 5, 10, 2000
+NEAREST, HUB_NEIGHBOURS = 5, 10
 CLOSENESS_POWER, SHARPNESS = 8, 15  # these spread out the cosines near the top
 
 
@@ -37,10 +38,11 @@ class Encoder(EvidenceKind):
         self._left = encode([ja.written[term] for term in terms.tolist()])
         self._right = encode([en.text(phrase) for phrase in phrases.tolist()])
         # A phrase that is close to every term is a hub, and its closeness counts less (CSLS).
-        self._hubness = _closest(self._right, self._left, HUB_NEIGHBOURS, 0)[1].mean(1)
-        found, scores = _closest(self._left, self._right, NEAREST, self._hubness / 2)
-        self._best = scores.max(1)
-        self._nearest = table(np.repeat(terms, found.shape[1]), phrases[found.ravel()], 1, (len(ja), len(en)))
+        self._hubness = nearest_dense(self._right, self._left, HUB_NEIGHBOURS)[1].mean(1)
+        queries = np.column_stack([self._left, np.ones(len(terms), np.float32)])
+        found, scores = nearest_dense(queries, np.column_stack([self._right, -self._hubness / 2]), NEAREST)
+        self._best, (rows, columns) = scores[:, 0], as_pairs(found)
+        self._nearest = table(terms[rows], phrases[columns], 1, (len(ja), len(en)))
         return True
 
     def propose(self, terms: np.ndarray) -> sparse.csr_array:
@@ -70,15 +72,3 @@ class Encoder(EvidenceKind):
 def _commonest(frequency: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
     found = np.flatnonzero(allowed & (frequency >= FREQUENT))
     return found[np.argsort(-frequency[found], kind="stable")[:count]]
-
-
-def _closest(
-    queries: np.ndarray, targets: np.ndarray, count: int, penalty: np.ndarray | int
-) -> tuple[np.ndarray, np.ndarray]:
-    count = min(count, len(targets))
-    found, scores = np.empty((len(queries), count), np.int64), np.empty((len(queries), count), np.float32)
-    for start in range(0, len(queries), BLOCK):
-        block = queries[start : start + BLOCK] @ targets.T - penalty
-        found[start : start + BLOCK] = best = np.argpartition(-block, count - 1)[:, :count]
-        scores[start : start + BLOCK] = np.take_along_axis(block, best, 1)
-    return found, scores

@@ -11,7 +11,7 @@ _VOICE = {"れる", "られる", "せる", "させる", "しめる", "たい", "
 _VOICE_AFTER_TE = {"ある", "有る", "もらう", "貰う", "いただく", "頂く", "ほしい", "欲しい"}
 
 
-class Word(NamedTuple):
+class Dependent(NamedTuple):
     number: int  # from 1
     form: str
     lemma: str
@@ -20,14 +20,14 @@ class Word(NamedTuple):
     relation: str
 
 
-class Tree:
-    def __init__(self, words: list[Word]) -> None:
+class DependencyTree:
+    def __init__(self, words: list[Dependent]) -> None:
         self.words = words
         self._children = defaultdict(list)
         for word in words:
             self._children[word.head].append(word)
 
-    def children(self, word: Word, *relations: str) -> list[Word]:
+    def children(self, word: Dependent, *relations: str) -> list[Dependent]:
         """In the order of the sentence. `obl` also finds `obl:agent`."""
         return [
             child
@@ -36,7 +36,7 @@ class Tree:
         ]
 
 
-def japanese_clauses(tree: Tree) -> Iterator[Clause]:
+def japanese_clauses(tree: DependencyTree) -> Iterator[Clause]:
     for verb in tree.words:
         if verb.pos != "VERB" or _changes_cases(tree, verb):
             continue
@@ -53,7 +53,7 @@ def japanese_clauses(tree: Tree) -> Iterator[Clause]:
             yield japanese_clause(normalise(name if inflects else name + "する"), heads)
 
 
-def _changes_cases(tree: Tree, verb: Word) -> bool:
+def _changes_cases(tree: DependencyTree, verb: Dependent) -> bool:
     helpers = tree.children(verb, "aux", "mark")
     if any(word.lemma in _VOICE for word in helpers):
         return True
@@ -61,7 +61,7 @@ def _changes_cases(tree: Tree, verb: Word) -> bool:
     return any(word.lemma in _VOICE_AFTER_TE for word in after_te)
 
 
-def english_clauses(tree: Tree) -> Iterator[Clause]:
+def english_clauses(tree: DependencyTree) -> Iterator[Clause]:
     for verb in tree.words:
         if verb.pos != "VERB" or verb.relation in ("amod", "case", "compound", "fixed") or verb.lemma.lower() == "be":
             continue
@@ -78,7 +78,7 @@ def english_clauses(tree: Tree) -> Iterator[Clause]:
         yield Clause(verb.lemma.lower(), tuple(slots), tuple(heads))
 
 
-def _english_slot(tree: Tree, word: Word) -> str | None:
+def _english_slot(tree: DependencyTree, word: Dependent) -> str | None:
     if word.relation in ("obj", "iobj"):
         return "np"
     if word.relation.startswith("obl"):
@@ -94,5 +94,5 @@ def _english_slot(tree: Tree, word: Word) -> str | None:
     return "adj" if word.pos == "ADJ" else "np"
 
 
-def _head(word: Word) -> str:
+def _head(word: Dependent) -> str:
     return (word.form if word.pos == "PRON" else word.lemma).lower()

@@ -6,7 +6,7 @@ from functools import cached_property
 from taiyaku.db import decisions, directory
 from taiyaku.lexicon.glossing.texts import gloss_text
 from taiyaku.lexicon.glossing.words import LEAST_CONFIDENCE, Segmenter, Terms
-from taiyaku.pipeline.collection import load_side
+from taiyaku.pipeline.collection import Side
 
 
 class Glosser:
@@ -19,7 +19,7 @@ class Glosser:
 
     @cached_property
     def _segmenter(self) -> Segmenter:
-        db, side = self._db, load_side(self._db, self._lang)
+        db, side = self._db, Side(self._db, self._lang)
         rejected = frozenset(each.subject() for each in decisions.read(db, "term") if each.verdict == "rejected")
         rows = directory.terms(db, side.lang, LEAST_CONFIDENCE)
         accepted = {key: translation for key, translation, _, is_accepted in rows if is_accepted}

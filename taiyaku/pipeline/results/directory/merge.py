@@ -8,10 +8,11 @@ from operator import itemgetter
 
 import numpy as np
 
+from taiyaku.conventions import OTHER
 from taiyaku.db import directory, placements
-from taiyaku.db.entries import OTHER
-from taiyaku.directories.merging.merged import Link, MergedTree
-from taiyaku.pipeline.collection import load_side, load_urls
+from taiyaku.db.texts import document_urls
+from taiyaku.directories.merging.merged import MergedTree, Target
+from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.results.directory.glosses import Glosser
 from taiyaku.pipeline.stages import plan
 
@@ -24,7 +25,7 @@ class Merge:
     def __init__(self, db: sqlite3.Connection, into: str) -> None:
         plan.require_earlier(db, "extract", asker="the directory")
         self.db, self.into, self.foreign_lang = db, into, OTHER[into]
-        self.native, self.foreign = load_side(db, into).tree, load_side(db, self.foreign_lang).tree
+        self.native, self.foreign = Side(db, into).tree, Side(db, self.foreign_lang).tree
         self.glosser = Glosser(db, self.foreign_lang)
         self._rows = {each: row for tree in (self.native, self.foreign) for row, each in enumerate(tree.ids.tolist())}
         self.tree = self._merge_categories()
@@ -43,7 +44,7 @@ class Merge:
             if is_rejected:
                 rejected.add((self._rows[own], self._rows[other]))
             else:
-                links[self._rows[own]].append(Link(self._rows[other], is_exact, confidence))
+                links[self._rows[own]].append(Target(self._rows[other], is_exact, confidence))
         return MergedTree(self.native, self.foreign, links, rejected, lambda row: self.glosser.gloss(row)[0])
 
     def _place_foreign_listings(self) -> None:
@@ -75,9 +76,9 @@ class Merge:
         """By foreign listing: the native listings that have its counterpart's URL, and the pair's confidence."""
         partners = directory.partners(self.db, self.foreign_lang)
         listings: dict[str, list[int]] = {url: [] for url, _ in partners.values()}
-        for number, url in enumerate(load_urls(self.db, self.into)):
+        for number, url in enumerate(document_urls(self.db, self.into)):
             if url in listings:
                 listings[url].append(number)
-        urls = enumerate(load_urls(self.db, self.foreign_lang), self.first_foreign)
+        urls = enumerate(document_urls(self.db, self.foreign_lang), self.first_foreign)
         found = {number: (listings[partners[url][0]], partners[url][1]) for number, url in urls if url in partners}
         return {number: pair for number, pair in found.items() if pair[0]}

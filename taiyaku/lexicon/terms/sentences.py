@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from taiyaku.lexicon.memory.links import Links
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
+from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.numeric.ragged import Ragged, Rows, group_max, offsets, only_rows, owners, ranges, row_sums, rows_of, table
 from taiyaku.numeric.search import as_matrix, nearest
-from taiyaku.numeric.vectors import cells, paired_dots, ranks, strongest
+from taiyaku.numeric.vectors import cells, grouping, paired_dots, ranks, scale_columns, strongest, unit
+from taiyaku.numeric.weighting import idf
 from taiyaku.spelling import is_japanese
 
 MAX_SENTENCES = 150  # of one text that are compared with its partner's
@@ -21,8 +22,18 @@ MAX_MATCHES = 60_000
 SIMILAR_SENTENCES, SIMILAR_TEXTS = 8, 15
 CLOSE = 0.45  # the cosine from which sentences of unpaired texts are aligned too
 SETTLED = 0.5  # a sentence that is aligned with so much weight gets no other match
+TRANSLATIONS, TEXT_WORDS = 4, 60  # that a search takes of a term, and of a text
+TEXT_BUDGET, SENTENCE_BUDGET = 4000, 1500
+MATCHES, LEAST_MATCH = 2, 0.06  # of one sentence, and the least weight of each
+# Inside paired texts: what adds to two sentences' cosine, the least that titles have, and where a match is sure.
+OPENINGS_BONUS, SAME_PLACE_BONUS, TITLES_COSINE, SURE_COSINE = 0.12, 0.04, 0.5, 0.4
+
+# Word alignment
 ITERATIONS = 4
-NULL, DICTIONARY_COUNT, NEIGHBOUR_BONUS = 0.01, 1.5, 3.0
+NULL = 0.01  # the score of a word's going to nothing
+DICTIONARY_COUNT, STARTING_SHARE = 1.5, 0.2  # what a listed pair counts, and at first any two words of a match
+NEIGHBOUR_BONUS, SAME_WORD_SHARE = 3.0, 0.5  # for a link diagonally next to another, and beside it
+LEAST_LEARNT = 0.1
 
 
 class Alignment(NamedTuple):
@@ -34,7 +45,7 @@ class Alignment(NamedTuple):
     target: np.ndarray  # P(the Japanese word goes to this English word)
 
 
-class Matcher:
+class SentenceMatcher:
     def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: Links, aligned: Links | None = None) -> None:
         """`aligned` are the sentences of the translation memory's units."""
         self.ja, self.en, self.text_pairs = ja, en, text_pairs
@@ -49,20 +60,20 @@ class Matcher:
         self.en_words = self.en_places[en.texts.corpus.sentence_starts], en.token_root[en.token_root >= 0]
         self._ja_terms = table(ja.found.sentence, ja.found.term, 1, (self.shape[0], len(ja))).sign()
         roots = table(owners(self.en_words[0]), self.en_words[1], 1, (self.shape[1], len(en.roots))).sign()
-        self.idf = np.log((self.shape[1] + 2) / (roots.sum(0) + 1)).astype(np.float32)
+        self._idf = idf(roots)
         self.sentences = self._weighted(roots)
         self._originals = only_rows(self.sentences, en.texts.is_original)
-        self._texts = self._weighted(_summed(roots, en.texts.sentence_text).sqrt())
+        self._texts = self._by_text(roots, en.texts)
 
     def translated(self, lexicon: sparse.csr_array) -> sparse.csr_array:
         """Japanese sentences by English roots, between 0 and 1."""
-        result = self._ja_terms @ strongest(lexicon, 4)
+        result = self._ja_terms @ strongest(lexicon, TRANSLATIONS)
         result.data = np.minimum(result.data, 1)
         return result
 
     def similar_texts(self, translated: sparse.csr_array) -> sparse.csr_array:
-        texts = strongest(self._weighted(_summed(translated, self.ja.texts.sentence_text).sqrt()), 60)
-        found = as_matrix(*nearest(texts, self._texts, SIMILAR_TEXTS, budget=4000), self._texts.shape[0])
+        texts = strongest(self._by_text(translated, self.ja.texts), TEXT_WORDS)
+        found = as_matrix(*nearest(texts, self._texts, SIMILAR_TEXTS, TEXT_BUDGET), self._texts.shape[0])
         return sparse.csr_array(found.power(2))
 
     def link(self, translated: sparse.csr_array, wanted: np.ndarray) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -72,9 +83,11 @@ class Matcher:
         """
         vectors = self._weighted(translated)
         indices, cosines = nearest(
-            only_rows(vectors, wanted & self.ja.texts.is_original), self._originals, SIMILAR_SENTENCES, budget=1500
+            only_rows(vectors, wanted & self.ja.texts.is_original), self._originals, SIMILAR_SENTENCES, SENTENCE_BUDGET
         )
-        close = as_matrix(np.where(cosines >= CLOSE, indices, -1)[:, :2], cosines[:, :2] ** 3, self.shape[1])
+        close = as_matrix(
+            np.where(cosines >= CLOSE, indices, -1)[:, :MATCHES], cosines[:, :MATCHES] ** 3, self.shape[1]
+        )
         matches = only_rows(self._within_pairs(vectors).maximum(close), self._open[0]).maximum(self.aligned).tocoo()
         short = np.maximum(np.diff(self.ja_words[0])[matches.row], np.diff(self.en_words[0])[matches.col]) <= MAX_WORDS
         kept = np.flatnonzero(short)[np.argsort(-matches.data[short], kind="stable")[:MAX_MATCHES]]
@@ -92,17 +105,21 @@ class Matcher:
         term_prior = np.asarray(lexicon.sum(1)).ravel() * DICTIONARY_COUNT
         source, target = np.zeros(len(pair), np.float32), np.zeros(len(pair), np.float32)
         heights = np.diff(self.ja_words[0])[sentence]
-        counts = np.bincount(pair, np.repeat(rows[2] / heights.clip(1), np.diff(starts)), len(term)) * 0.2
+        counts = np.bincount(pair, np.repeat(rows[2] / heights.clip(1), np.diff(starts)), len(term)) * STARTING_SHARE
         for _ in range(ITERATIONS):
             forward = (counts + prior) / (np.bincount(term, counts, len(term_prior)) + term_prior + 1)[term]
             backward = (counts + prior) / (np.bincount(root, counts + prior)[root] + 1)
             counts = _expect(starts, heights, rows[2], pair, np.sqrt(forward * backward), source, target)
         share = counts / (np.bincount(term, counts)[term] + 1)
-        learnt = table(term[share > 0.1], root[share > 0.1], share[share > 0.1], lexicon.shape)
+        kept = share > LEAST_LEARNT
+        learnt = table(term[kept], root[kept], share[kept], lexicon.shape)
         return Alignment(rows, starts, source, target), learnt
 
     def _weighted(self, matrix: sparse.csr_array) -> sparse.csr_array:
-        return normalize(matrix @ sparse.diags_array(self.idf))
+        return unit(scale_columns(matrix, self._idf))
+
+    def _by_text(self, sentences: sparse.csr_array, texts: Texts) -> sparse.csr_array:
+        return self._weighted((grouping(texts.sentence_text, len(texts.rows)) @ sentences).sqrt())
 
     def _within_pairs(self, vectors: sparse.csr_array) -> sparse.csr_array:
         ja_starts, en_starts = self.ja.texts.corpus.text_starts, self.en.texts.corpus.text_starts
@@ -116,18 +133,15 @@ class Matcher:
         pair = pair[row]
         i, j = ja - ja_starts[ja_text][pair], en - en_starts[en_text][pair]
         # Titles match titles and openings match openings, even where the dictionary knows none of their words.
-        score = paired_dots(vectors, self.sentences, ja, en) + 0.12 * ((i == 1) & (j == 1)) + 0.04 / (1 + abs(i - j))
-        score = np.where((i == 0) | (j == 0), (i == j) * np.maximum(score, 0.5), score) + 1e-6
+        score = paired_dots(vectors, self.sentences, ja, en)
+        score = score + OPENINGS_BONUS * ((i == 1) & (j == 1)) + SAME_PLACE_BONUS / (1 + abs(i - j))
+        score = np.where((i == 0) | (j == 0), (i == j) * np.maximum(score, TITLES_COSINE), score) + 1e-6
         column = offsets(widths)[pair] + j
         mutual = score**2 / group_max(row, score, len(sentence))[row] / group_max(column, score, widths.sum())[column]
-        weight = confidence[pair] * np.minimum(2.5 * score, 1) * mutual
-        kept = np.flatnonzero((weight > 0.06) & self._open[1][en])
-        kept = kept[ranks(ja[kept], weight[kept]) < 2]
+        weight = confidence[pair] * np.minimum(score / SURE_COSINE, 1) * mutual
+        kept = np.flatnonzero((weight > LEAST_MATCH) & self._open[1][en])
+        kept = kept[ranks(ja[kept], weight[kept]) < MATCHES]
         return table(ja[kept], en[kept], weight[kept], self.shape)
-
-
-def _summed(matrix: sparse.csr_array, group: np.ndarray) -> sparse.csr_array:
-    return table(group, np.arange(len(group)), 1, (group[-1] + 1, len(group))) @ matrix
 
 
 @njit(cache=True, nogil=True)
@@ -189,7 +203,7 @@ def _expect(
             across[i] = NULL
             for j in range(width):
                 near = old[i, j] + old[i + 2, j + 2] + old[i, j + 2] + old[i + 2, j]
-                near += 0.5 * (old[i, j + 1] + old[i + 2, j + 1] + old[i + 1, j] + old[i + 1, j + 2])
+                near += SAME_WORD_SHARE * (old[i, j + 1] + old[i + 2, j + 1] + old[i + 1, j] + old[i + 1, j + 2])
                 score = affinity[pair[first + i * width + j]] * (1 + NEIGHBOUR_BONUS * near)
                 source[first + i * width + j] = score
                 across[i] += score
