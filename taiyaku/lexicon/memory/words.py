@@ -6,14 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import Stemmer
 from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.passages import Passages
 from taiyaku.lexicon.sound.romaji import fold, romanise
 from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus, Pos
-from taiyaku.lexicon.text.english import FUNCTION_WORDS
+from taiyaku.lexicon.text.english import FUNCTION_WORDS, root
 from taiyaku.lexicon.text.phrases import find_phrases
 from taiyaku.numeric.ragged import group_max, owners, table
 from taiyaku.spelling import english_key, japanese_key
@@ -49,11 +48,10 @@ class LinkedWords(NamedTuple):
 
 def read_vocabulary(ja: Passages, en: Passages, dictionary: Dictionary) -> LinkedWords:
     """Words are linked by the dictionary, by their romanised readings, and by being written alike."""
-    stemmer = Stemmer.Stemmer("english")
 
     @cache
     def stem(key: str) -> str:
-        return _DIGITS.get(key) or stemmer.stemWord(_ORDINAL_ENDING.sub("", key))
+        return _DIGITS.get(key) or root(_ORDINAL_ENDING.sub("", key))
 
     corpus = en.corpus
     stems = [stem(english_key(lemma)) for lemma in corpus.lemma]

@@ -1,22 +1,24 @@
 """Translations for Japanese words that the dictionary lacks, from their parts and their sound."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from rapidfuzz.distance import Indel
-
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.senses.words import Word
-from taiyaku.lexicon.sound.consonants import consonants
+from taiyaku.lexicon.sound.knowledge import load_loans
 from taiyaku.lexicon.sound.romaji import romaji_key, romanise
+from taiyaku.lexicon.sound.search import Sounds
 from taiyaku.lexicon.text.corpus import Pos
+from taiyaku.numeric.ragged import code_points
 from taiyaku.spelling import japanese_key
 
 LONGEST_COMPOUND = 40  # characters
 SOUND_ALIKES = 2
-LEAST_LIKENESS = 0.45
+SHORTEST_ROMAJI = 4
+# The weight of each kind of guess. That of a loanword is its probability a character.
+ROMANISED, UNSEEN_NAME, BY_PARTS = 0.4, 0.05, 0.3
 
 _KATAKANA = re.compile("[ァ-ヶー・]{3,}")
 
@@ -33,20 +35,26 @@ class Guesser:
             yield word.loan, "sound", 1
             return
         is_katakana = _KATAKANA.fullmatch(word.text) is not None
-        romanised = romanise(word.reading)
-        if len(sound := romaji_key(romanised)) > 3 and sound.isascii():
+        if len(sound := romaji_key(romanise(word.reading))) >= SHORTEST_ROMAJI and sound.isascii():
             if sound in self._by_romaji:
-                yield self._by_romaji[sound], "sound", 0.4
+                yield self._by_romaji[sound], "sound", ROMANISED
             elif word.pos == Pos.NAME and not is_katakana:
-                yield sound.capitalize(), "sound", 0.05
+                yield sound.capitalize(), "sound", UNSEEN_NAME
         if is_katakana:
-            alikes = self._by_consonants.get(consonants(romanised), [])
-            scored = sorted(((Indel.normalized_similarity(romanised, text), text) for text in alikes), reverse=True)
-            yield from ((text, "sound", score**2) for score, text in scored[:SOUND_ALIKES] if score >= LEAST_LIKENESS)
+            yield from self._sound_alikes(word.key)
         if word.pos != Pos.NAME or is_katakana:
             parts = self._split(word.text, shortest=3 if is_katakana else 1)
             if len(parts) > 1:
-                yield " ".join(parts), "parts", 0.3
+                yield " ".join(parts), "parts", BY_PARTS
+
+    def _sound_alikes(self, katakana: str) -> Iterator[tuple[str, str, float]]:
+        _, words, firsts, ends, chances = self._loanwords.find(code_points([katakana]))
+        whole = ends - firsts == len(katakana)
+        # A word that several rules reach keeps its best chance.
+        best = {
+            word: chance for chance, word in sorted(zip(chances[whole].tolist(), words[whole].tolist(), strict=True))
+        }
+        return ((self._spellings[word], "sound", chance) for word, chance in Counter(best).most_common(SOUND_ALIKES))
 
     def _split(self, text: str, shortest: int) -> list[str]:
         """The translations of the fewest dictionary words that spell `text`; nothing if none do."""
@@ -68,8 +76,6 @@ class Guesser:
         return {romaji_key(text): text for text in reversed(self._spellings)}
 
     @cached_property
-    def _by_consonants(self) -> dict[str, list[str]]:
-        groups = defaultdict(list)
-        for text in self._spellings:
-            groups[consonants(text)].append(text)
-        return groups
+    def _loanwords(self) -> Sounds:
+        numbered = ((text, number) for number, text in enumerate(self._spellings))
+        return Sounds(numbered, load_loans(self._dictionary), {}, romaji=False)

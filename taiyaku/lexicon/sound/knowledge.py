@@ -3,7 +3,8 @@
 import json
 import re
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from taiyaku.files.output import replacing
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
@@ -13,7 +14,7 @@ from taiyaku.lexicon.text.english import FUNCTION_WORDS
 from taiyaku.progress import log
 from taiyaku.spelling import japanese_key
 
-CACHE_FILE = "terms-1.json"
+CACHE_FILE = "knowledge-2.jsonl"  # a line for each field of Knowledge
 KANJI = re.compile("[㐀-鿿々]")
 _ALL_KANJI = re.compile("[㐀-鿿]{1,5}")
 _ALL_KATAKANA = re.compile("[ァ-ヶー]{2,16}")
@@ -31,12 +32,22 @@ class Knowledge(NamedTuple):
 
 
 def load_knowledge(dictionary: Dictionary) -> Knowledge:
+    return Knowledge(*_stored(dictionary))
+
+
+def load_loans(dictionary: Dictionary) -> Rules:
+    """Much quicker than loading all."""
+    return next(_stored(dictionary))
+
+
+def _stored(dictionary: Dictionary) -> Iterator[Any]:
     path = dictionary.cache_dir / CACHE_FILE
     if not path.exists():
         log.info("Learning transliteration from the dictionary; this happens once.")
         with replacing(path) as stream:
-            stream.write(json.dumps(_learn(dictionary), ensure_ascii=False).encode())
-    return Knowledge(*json.loads(path.read_bytes()))
+            stream.writelines(f"{json.dumps(field, ensure_ascii=False)}\n".encode() for field in _learn(dictionary))
+    with path.open("rb") as lines:
+        yield from map(json.loads, lines)
 
 
 def _learn(dictionary: Dictionary) -> Knowledge:

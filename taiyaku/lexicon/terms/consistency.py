@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from taiyaku.lexicon.terms.english import root
 from taiyaku.lexicon.text import english
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.lexicon.text.corpus import GRAMMAR, Pos
+from taiyaku.lexicon.text.english import root
 from taiyaku.lexicon.text.phrases import find_phrases, phrase_hashes
 from taiyaku.numeric.ragged import owners
 from taiyaku.spelling import english_key, japanese_key, normalise

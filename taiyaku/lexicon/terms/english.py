@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -10,6 +10,7 @@ from scipy import sparse
 
 from taiyaku.lexicon.terms.occurrences import Occurrences, Texts, span_hashes, stretches
 from taiyaku.lexicon.text.corpus import Pos
+from taiyaku.lexicon.text.english import root
 from taiyaku.numeric.ragged import offsets, positions, ranges, table, text_hashes
 
 MAX_TOKENS, MAX_WORDS = 9, 6
@@ -21,10 +22,6 @@ _ABBREVIATIONS = ("mt", "st", "dr")
 # What an occurrence counts towards a phrase's usual form. A glossary lists the singular, and capitals say little
 # in a heading, at a sentence's start, or of a word that is often written without.
 PLURAL_WEIGHT, OPENING_WEIGHT, CAPITAL_WEIGHT = 0.15, 0.1, 0.25
-_ENDING = re.compile(
-    r"(?<=...)(?:i[sz]ation|i[sz]ing|i[sz]ed?|ications?|ation|ating|ated?|ator|ability|ibility|able|ible|ically|ical"
-    r"|ally|ment|ness|ance|ence|ant|ent|ion|ing|ive|ity|iti|ed|er|or|al|ic|ly|li|e|y|i)$"
-)
 _FORMS = [
     re.compile(ending)
     for ending in (
@@ -35,12 +32,6 @@ _FORMS = [
         "[eo]rs?$",
     )
 ]
-
-
-@lru_cache(maxsize=1 << 17)
-def root(word: str) -> str:
-    """What a word's derivatives share: compress for compression and compressed."""
-    return _ENDING.sub("", word)
 
 
 class EnglishTerms:

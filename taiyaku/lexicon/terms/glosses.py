@@ -10,9 +10,9 @@ from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
 from taiyaku.lexicon.sound.knowledge import KANJI
 from taiyaku.lexicon.sound.romaji import fold, romanise
 from taiyaku.lexicon.sound.transliteration import Rules
-from taiyaku.lexicon.terms.english import EnglishTerms, root
+from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
-from taiyaku.lexicon.text.english import FUNCTION_WORDS
+from taiyaku.lexicon.text.english import FUNCTION_WORDS, root
 from taiyaku.numeric.ragged import group_max, table
 from taiyaku.spelling import english_key, is_japanese
 

@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon.sound.knowledge import KANJI, MEANING_LENGTH, Knowledge
-from taiyaku.lexicon.terms.english import EnglishTerms, root
+from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.occurrences import span_hashes, stretches
+from taiyaku.lexicon.text.english import root
 from taiyaku.numeric.ragged import (
     HASH_BASE,
     code_points,

@@ -1,10 +1,14 @@
-"""English tokens."""
+"""English tokens, and the roots of words."""
 
 import re
+from functools import lru_cache
+
+import Stemmer
 
 from taiyaku.lexicon.text.corpus import Pos, TokenType
 from taiyaku.spelling import english_key
 
+_STEMMER = Stemmer.Stemmer("english", maxCacheSize=0)
 _TOKEN = re.compile(r" ?(?:[^\W_]+(?:\+\+|#(?!\w))?|\S)")
 FUNCTION_WORDS = frozenset(
     """a about above after again against all also although am among an and another any are around as at be because been
@@ -15,6 +19,12 @@ FUNCTION_WORDS = frozenset(
     these they this those though through thus to too toward towards under until up upon us ve very via was we were what
     when where whereas whether which while who whom whose why will with within without would yet you your""".split()  # noqa: SIM905
 )
+
+
+@lru_cache(maxsize=1 << 17)
+def root(word: str) -> str:
+    """What a lower-case word's derivatives share, by Snowball: compress for compression and compressed."""
+    return _STEMMER.stemWord(word)
 
 
 def tokenise(sentence: str) -> list[str]:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-import Stemmer
 from scipy import sparse
 
+from taiyaku.lexicon.text.english import root
 from taiyaku.numeric.ragged import table
 from taiyaku.numeric.search import as_matrix, nearest_dense
 
@@ -43,11 +43,10 @@ def _has_meaning(words: Mapping[str, str], vectors: np.ndarray) -> np.ndarray:
 
 
 def _by_spelling(words: Mapping[str, str], others: Mapping[str, str]) -> Iterator[tuple[int, int, float]]:
-    stems = Stemmer.Stemmer("english").stemWords
     by_key, by_stem = {key: row for row, key in enumerate(words)}, defaultdict(list)
-    for row, stem in enumerate(stems(list(words.values()))):
+    for row, stem in enumerate(map(root, words.values())):
         by_stem[stem].append(row)
-    for column, (key, stem) in enumerate(zip(others, stems(list(others.values())), strict=True)):
+    for column, (key, stem) in enumerate(zip(others, map(root, others.values()), strict=True)):
         if key in by_key:
             yield by_key[key], column, 1
         for row in by_stem.get(stem, ()):

@@ -22,7 +22,7 @@ from taiyaku.directories.alignment.space import Effort, Space, Wording, fit_spac
 from taiyaku.directories.alignment.titles import Titles, choose_titles
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.sound.knowledge import load_knowledge
+from taiyaku.lexicon.sound.knowledge import load_loans
 from taiyaku.lexicon.text.encoder import encode
 from taiyaku.lexicon.text.word_vectors import gloss_vectors, word_vectors
 from taiyaku.lexicon.titles.matcher import TitleMatcher
@@ -105,7 +105,7 @@ def _read_titles(
     ]
     english, spellings = english_titles(en.corpus, chosen[1].texts)
     dictionary = load_dictionary(settings)
-    loans, morphemes = load_knowledge(dictionary).loans, learn_morphemes(dictionary, spellings)
+    loans, morphemes = load_loans(dictionary), learn_morphemes(dictionary, spellings)
     pieces = cut_titles(ja.corpus, chosen[0].texts, senses, morphemes, list(spellings.values()), loans)
     del ja.corpus, en.corpus
 

@@ -57,7 +57,8 @@ function card(kind, { total, bins, decided }) {
 }
 
 export async function showOverview() {
-  const { kinds, credits } = await get("overview");
+  const { kinds, credits, confident } = await get("overview");
+  threshold = confident;
   const cards = Object.entries(kinds).flatMap(([kind, figures]) => (figures.total ? card(kind, figures) : []));
   byId("overview").replaceChildren(...cards, html("p", { class: "faint" }, credits.join(" ")));
 }
