@@ -19,12 +19,6 @@ if TYPE_CHECKING:
 SHOWN_SENSES = 8
 SHOWN_CHARS = 160
 LEAST_FOR_AN_EXAMPLE = 0.5  # the confidence of any translation but the best
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
-
-
-def _plain(text: str) -> str:
-    """A listing's text must not steer the terminal."""
-    return _CONTROL.sub(" ", text)
 
 
 def _around(text: str, word: str) -> str:
@@ -37,14 +31,14 @@ def _line(number: str, found: "Translation") -> str:
     notes += [{"mined": "new"}.get(found.origin, found.origin)] if found.origin != "dictionary" else []
     notes += ["accepted"] if found.status == "accepted" else []
     notes += found.categories[:2]
-    aside = click.style(_plain(f"  {', '.join(notes)}"), dim=True) if notes else ""
-    return f"    {number}{_plain(found.text)}{aside}"
+    aside = click.style(printable(f"  {', '.join(notes)}"), dim=True) if notes else ""
+    return f"    {number}{printable(found.text)}{aside}"
 
 
 def _entry(entry: "Entry") -> Iterator[str]:
     """The only number shown is a confidence, which only what the documents bear out has."""
     reading = f" [{entry.reading}]" if entry.reading and entry.reading != entry.word else ""
-    yield click.style(_plain(entry.word), bold=True) + _plain(reading)
+    yield click.style(printable(entry.word), bold=True) + printable(reading)
     used = entry.in_use()
     unused = [each for each in entry.dictionary if each.confidence is None]
     for title, found in (("in the documents", used), ("in the dictionary", unused), ("guessed", entry.guessed)):
@@ -74,7 +68,7 @@ def _lines(result: "Lookup") -> Iterator[str]:
     if partial:
         yield click.style(f"Words with {printable(result.query)}", bold=True)
     for entry in partial:
-        yield _plain(f"  {entry.word}  {_best(entry)}")
+        yield printable(f"  {entry.word}  {_best(entry)}")
     for category in result.categories:
         yield click.style(f"Category {printable(category.path)}", bold=True)
         for link in category.counterparts:

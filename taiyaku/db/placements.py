@@ -22,10 +22,10 @@ def listing_ids(db: sqlite3.Connection) -> Iterator[int]:
     return (number for (number,) in db.execute("SELECT id FROM listings"))
 
 
-def links_in_force(db: sqlite3.Connection, view: str = "links") -> list[tuple[int, int, str, float]]:
-    """Japanese id, English id, relation and confidence, from `links` or `english_links`."""
+def links_in_force(db: sqlite3.Connection) -> list[tuple[int, int, str, float]]:
+    """Japanese id, English id, relation and confidence."""
     return db.execute(
-        f"SELECT ja_category_id, en_category_id, relation, confidence FROM {view} WHERE {IN_FORCE} ORDER BY rank"
+        f"SELECT ja_category_id, en_category_id, relation, confidence FROM links WHERE {IN_FORCE} ORDER BY rank"
     ).fetchall()
 
 

@@ -25,7 +25,7 @@ class Catalogue:
 
 
 class StoredTree(NamedTuple):
-    """One language's part."""
+    """All that is stored to classify into one language's tree."""
 
     space: Space  # for texts in the language
     classifier: Classifier  # into its tree

@@ -38,7 +38,7 @@ class Cocluster(NamedTuple):
     score: float  # takeuchi: δI; neighbours: the sum of the mean similarities at which its verbs joined
 
 
-class Growing(NamedTuple):
+class CoclusterJob(NamedTuple):
     takeuchi: bool
     links: BinaryTable
     partners: Adjacency
@@ -79,7 +79,9 @@ def cocluster(
         best = graph.max(axis=1).data
         threshold = options.tightness * float(np.median(best)) if len(best) else 0.0
     size = options.max_verbs or MAX_VERBS[options.method]
-    job = Growing(takeuchi, links_of(counts, options.discount), partners, _adjacency(graph), nouns, threshold, size)
+    job = CoclusterJob(
+        takeuchi, links_of(counts, options.discount), partners, _adjacency(graph), nouns, threshold, size
+    )
     seeds = np.flatnonzero(verbs | (np.diff(partners.starts) > 0))
     tasks = [seeds[start : start + SEEDS_PER_TASK] for start in range(0, len(seeds), SEEDS_PER_TASK)]
     found = track(resumable(_clusters_of, job, tasks), "clusters", len(tasks), "batches")
@@ -97,7 +99,7 @@ def _below_hubs(degrees: np.ndarray, max_links: int | None) -> np.ndarray:
     return (degrees > 0) & (degrees <= (max_links or max(np.quantile(degrees, 1 - HUB_SHARE), FEWEST_HUB_LINKS)))
 
 
-def _clusters_of(job: Growing, seeds: np.ndarray) -> list[Cocluster]:
+def _clusters_of(job: CoclusterJob, seeds: np.ndarray) -> list[Cocluster]:
     scratch = np.zeros(len(job.allowed_nouns), np.int32)
     clusters = []
     for seed in seeds:
@@ -110,7 +112,7 @@ def _clusters_of(job: Growing, seeds: np.ndarray) -> list[Cocluster]:
 
 
 def _by_takeuchi(
-    job: Growing, given: np.ndarray, fixed: int, scratch: np.ndarray
+    job: CoclusterJob, given: np.ndarray, fixed: int, scratch: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     verbs = two_steps_away(job.links, job.graph, given, job.max_verbs)
     _, nouns = shared_nouns(job.links, verbs, 1, job.allowed_nouns, MAX_NOUNS["takeuchi"], scratch)
@@ -118,7 +120,7 @@ def _by_takeuchi(
 
 
 def _by_neighbours(
-    job: Growing, given: np.ndarray, fixed: int, scratch: np.ndarray
+    job: CoclusterJob, given: np.ndarray, fixed: int, scratch: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     verbs, similarities = most_similar(job.graph, given, job.threshold, job.max_verbs)
     shares, nouns = shared_nouns(job.links, verbs, len(verbs), job.allowed_nouns, MAX_NOUNS["neighbours"], scratch)

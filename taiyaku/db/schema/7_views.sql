@@ -3,6 +3,7 @@
 -- Each view's second half adds the decisions on pairs that the model does not propose. The casts give both halves
 -- the same column types, without which SQLite would not use the tables' indexes for a condition on the view.
 
+-- :confident stands for CONFIDENT in conventions.py.
 CREATE VIEW lexicon AS
 SELECT t.ja,
        coalesce(d.en, p.en) AS en,

@@ -36,7 +36,7 @@ _EXTENSION = re.compile(r"\.(?:x?html?|mdx?|markdown|te?xt|pdf|docx)$")
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Papers(NamedTuple):
+class DocumentFacts(NamedTuple):
     """One language's documents."""
 
     urls: Sequence[str]  # none, if names are not to be compared
@@ -45,7 +45,7 @@ class Papers(NamedTuple):
 
 
 class Clues:
-    def __init__(self, ja: Papers, en: Papers) -> None:
+    def __init__(self, ja: DocumentFacts, en: DocumentFacts) -> None:
         self._width = len(en.lengths)
         self._named = np.array(namesakes(ja.urls, en.urls), np.int64).reshape(-1, 2)
         self._lengths = np.log1p(ja.lengths), np.log1p(en.lengths)
@@ -117,7 +117,7 @@ def _names(url: str) -> Iterable[tuple[str, ...]]:
     return [steps] if is_web else [steps[start:] for start in range(len(steps))]
 
 
-def _outlines(papers: Papers) -> dict[int, str]:
+def _outlines(papers: DocumentFacts) -> dict[int, str]:
     """A letter for each block's kind."""
     return {
         row: "".join(line[:1] for line in structure.split("\n")[:LONGEST_OUTLINE])
@@ -125,7 +125,7 @@ def _outlines(papers: Papers) -> dict[int, str]:
     }
 
 
-def _marks(ja: Papers, en: Papers) -> BothSides:
+def _marks(ja: DocumentFacts, en: DocumentFacts) -> BothSides:
     """Rows whose dot product is the TF-IDF cosine of two documents' ids, links and pictures."""
     numbers: dict[str, int] = {}
     found = [

@@ -42,7 +42,7 @@ class Ranked(NamedTuple):
 
 
 class Content:
-    """Pairs are keys of the grid. Each is measured once."""
+    """The odds of pairs of categories by what they hold. A pair is a key of the grid, and is measured once."""
 
     def __init__(self, evidence: Evidence, grid: Grid, weights: np.ndarray) -> None:
         self.evidence, self.grid = evidence, grid

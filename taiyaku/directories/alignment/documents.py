@@ -26,6 +26,7 @@ CHANCE_OF_ONE_WORD = 1.1
 FLOOR_SLOPE = 3  # how fast that limit lifts above it
 # The similarity of counterparts, until the collection shows its own.
 USUAL_MATCH, USUAL_SPREAD, PRIOR_PAIRS = 0.5, 0.15, 10
+USUAL_SHARE = 0.2  # of documents that have one
 # Near-duplicates share the noise of their translations, so among them a little more similarity says much.
 SHARPNESS = 20
 # Under this share of Japanese a pair loses confidence, but keeps enough for its few translated sentences to be found.
@@ -113,7 +114,7 @@ def match_probability(
         return np.zeros(0)
     rank = ranks(ja, similarity)
     chance = _log_chance(ja, en, similarity, floor, rank)
-    share, mean, spread, lift = 0.2, USUAL_MATCH, USUAL_SPREAD, np.ones(2)
+    share, mean, spread, lift = USUAL_SHARE, USUAL_MATCH, USUAL_SPREAD, np.ones(2)
     behind = sum(group_max(rows, similarity, rows.max() + 1)[rows] - similarity for rows in (ja, en)) / 2
     clued: np.ndarray | float = 0.0
     for _ in range(FITTING_ROUNDS):

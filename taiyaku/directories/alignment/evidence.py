@@ -61,7 +61,7 @@ class Evidence:
         self.shapes: Sequence[Shape] = titles.shapes
         self.sizes = sizes
         self.encoded: Encoded | None = None
-        self._settings = [_settings(*side) for side in zip(self.shapes, classifiers, strict=True)]
+        self._ancestors = [_ancestor_profiles(*side) for side in zip(self.shapes, classifiers, strict=True)]
         self.shortlist = self._search()
 
     def _search(self) -> NodePairs:
@@ -114,15 +114,15 @@ class Evidence:
         ]
         return np.column_stack(columns).astype(np.float32)
 
-    def setting_likeness(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
+    def ancestor_likeness(self, ja: np.ndarray, en: np.ndarray) -> np.ndarray:
         """The cosine of what the two categories' ancestors hold; 1 where either has none."""
         at_top = (self.shapes[0].parent[ja] == 0) | (self.shapes[1].parent[en] == 0)
-        (ja_rows, ja_settings), (en_rows, en_settings) = self._settings
+        (ja_rows, ja_profiles), (en_rows, en_profiles) = self._ancestors
         rows, columns = ja_rows[self.shapes[0].parent[ja]], en_rows[self.shapes[1].parent[en]]
-        return np.where(at_top, 1, dense_dots(ja_settings, en_settings, rows, columns))
+        return np.where(at_top, 1, dense_dots(ja_profiles, en_profiles, rows, columns))
 
 
-def _settings(shape: Shape, classifier: Classifier) -> tuple[np.ndarray, np.ndarray]:
+def _ancestor_profiles(shape: Shape, classifier: Classifier) -> tuple[np.ndarray, np.ndarray]:
     """For each node with children, a row: its profile, and at a discount those of its ancestors."""
     inner = np.flatnonzero(shape.child_counts)
     rows, sums = np.zeros(len(shape), np.int64), classifier.meanings[inner]

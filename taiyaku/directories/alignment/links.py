@@ -93,7 +93,7 @@ def link_categories(
 
 
 def _links(matching: Matching, content: Content, hints: Hints, judged: Hints) -> list[Link]:
-    """Between nodes."""
+    """Links that name nodes, where the caller's name the trees' rows."""
     matching = Matching(*(column[matching.en > 0] for column in matching))
     ja, en = matching.ja, matching.en
     probability, part = find_parts(matching, content.evidence)

@@ -22,7 +22,7 @@ STAYING = 0.15  # the odds of having no counterpart of one's own, against taking
 FOLLOWING = 0.5
 # Namesakes from another field (ドーナツ among pet beds) cost log odds for each unit by which the cosine of their
 # ancestors falls short of this.
-ALIEN_SETTING, ALIEN_COST = 0.4, 8
+ALIEN_ANCESTORS, ALIEN_COST = 0.4, 8
 # The likelihood of a counterpart whose content shows nothing, and of a step that has not been looked at yet.
 UNRECOGNISED, UNEXPLORED = 0.003, 0.5
 # Descendants that match nothing are expected under a childless state, and nowhere else. All of them together favour
@@ -91,8 +91,10 @@ class TreeMatcher:
     def _likelihood(self, keys: np.ndarray) -> np.ndarray:
         """Of a pair's content if the two correspond, against that if nothing does."""
         ja, en = self.grid.pairs(keys)
-        trust, alike = self.trust[self.grid.ja.parent[ja]], self.content.evidence.setting_likeness(ja, en)
-        lead = self.content.lead(keys) * (1 - CEDED * trust) - trust * ALIEN_COST * np.maximum(ALIEN_SETTING - alike, 0)
+        trust, alike = self.trust[self.grid.ja.parent[ja]], self.content.evidence.ancestor_likeness(ja, en)
+        lead = self.content.lead(keys) * (1 - CEDED * trust) - trust * ALIEN_COST * np.maximum(
+            ALIEN_ANCESTORS - alike, 0
+        )
         return np.exp(lead + AT_THE_BAR + self.content.overlap) * len(self.grid.en) + UNRECOGNISED
 
     def _infer(self, keys: np.ndarray, last: bool) -> tuple[Beliefs, np.ndarray]:

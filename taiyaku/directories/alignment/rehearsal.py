@@ -35,7 +35,7 @@ class Listed(NamedTuple):
 
 
 class Questions(NamedTuple):
-    """Candidates, in order of question."""
+    """A question is a held-out listing. Each row is one of its candidate categories, in order of question."""
 
     numbers: np.ndarray
     measures: np.ndarray  # the nearest title, words and meanings

@@ -69,7 +69,7 @@ def choose_titles(tree: Tree, outline: Outline, titled: np.ndarray, most: int) -
 
 
 class Titles:
-    """Pairs are nodes, and neither is the root."""
+    """The titles of both trees. Its methods take pairs of a Japanese and an English node, neither the root."""
 
     def __init__(
         self,

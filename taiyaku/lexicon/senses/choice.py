@@ -62,7 +62,7 @@ def find_neighbours(
 
 
 class Surroundings(NamedTuple):
-    """What it takes to tell, for any text, how much of its neighbourhood uses each word of the other language."""
+    """Each text's nearest texts in the other language, and their words, as arrays for the compiled loops."""
 
     text_category: np.ndarray
     neighbour_starts: np.ndarray

@@ -58,7 +58,7 @@ class Neighbourhood:
 
 
 class CandidateEvidence(NamedTuple):
-    """For each candidate."""
+    """Why each candidate translation is as likely as it is, as `explain` shows it."""
 
     probability: np.ndarray  # over the whole collection
     dictionary_share: np.ndarray
@@ -67,7 +67,7 @@ class CandidateEvidence(NamedTuple):
 
 
 class Translated(NamedTuple):
-    """A translation with the details that only users need."""
+    """The translated corpus, which later stages read, with the senses and evidence that users look up."""
 
     translation: TranslatedCorpus
     vocabulary: WordList
@@ -79,7 +79,7 @@ class Translated(NamedTuple):
 
 
 class _Side(NamedTuple):
-    """What is known of one language before any sense is chosen."""
+    """One language's words and vectors, before any sense is chosen."""
 
     found: FoundWords
     text_category: np.ndarray

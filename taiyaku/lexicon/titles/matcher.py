@@ -28,7 +28,7 @@ LEAST_ASSOCIATION, SURE_ASSOCIATION = 0.08, 0.5
 
 
 class TitleMatcher:
-    """Everything is a pair (Japanese, English). `words` has a cell for each word of each title, holding its weight."""
+    """`words` and `vectors` have a Japanese and an English part. `words` holds the weight of each title's words."""
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ NOWHERE = 0.5  # the probability from which that is the answer
 
 
 class _Source(NamedTuple):
-    """What it takes to place the texts of one language."""
+    """One language's translator, the links from its tree, and its calibration."""
 
     translator: Translator
     bridge: Bridge

@@ -36,7 +36,7 @@ LinkRows = Sequence[tuple[int, int, str, float]]  # Japanese id, English id, rel
 
 
 class Placements:
-    """Sides are numbered: 0 is Japanese, and 1 English."""
+    """Places all listings when it is made, and can then be saved. Side 0 is Japanese, and side 1 English."""
 
     def __init__(
         self, aligner: Aligner, classifiers: Sequence[Classifier], links: LinkRows, pairs: DocumentPairs

@@ -13,7 +13,7 @@ from taiyaku.db import alignment, decisions
 from taiyaku.db.texts import document_urls
 from taiyaku.directories.alignment import space
 from taiyaku.directories.alignment.anchors import Anchor, CategoryFinder, read_anchors, same_sites
-from taiyaku.directories.alignment.clues import Clues, Papers
+from taiyaku.directories.alignment.clues import Clues, DocumentFacts
 from taiyaku.directories.alignment.documents import Cells, DocumentPairs, Known, pair_documents, without_copies
 from taiyaku.directories.alignment.judge.server import Server
 from taiyaku.directories.alignment.links import Link, Linking, link_categories
@@ -111,7 +111,7 @@ class Aligner:
                 row: found[each] for row, each in zip(rows.tolist(), tree.document_ids[rows].tolist(), strict=True)
             }
             named = "urls" not in self.settings.without and not self._is_large
-            papers.append(Papers(document_urls(self.db, lang) if named else [], structures, length[len(tree) :]))
+            papers.append(DocumentFacts(document_urls(self.db, lang) if named else [], structures, length[len(tree) :]))
         return Clues(*papers)
 
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:

@@ -12,8 +12,8 @@ from taiyaku.db.texts import given_units
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.english import EnglishTerms
-from taiyaku.lexicon.terms.evidence import Collection
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.lexicon.terms.occurrences import Texts

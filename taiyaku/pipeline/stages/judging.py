@@ -1,4 +1,4 @@
-"""One sitting of the judge: the tests, then the doubts as far as the cap allows, and a report."""
+"""Consulting the judge: test it on sure links, ask it about doubtful ones up to the cap, and report."""
 
 from collections import Counter
 from collections.abc import Sequence

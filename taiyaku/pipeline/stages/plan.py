@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 
 class Sitting(NamedTuple):
-    """One run's dealings with the judge, over all its rounds."""
+    """All the requests that one run sends to the judge, over its rounds. Sittings are numbered."""
 
     number: int
     requests: int  # sent so far

@@ -11,7 +11,7 @@ function translations(entry, group) {
     return html(
       "li",
       {},
-      meter(confidence, status ?? "confident"),
+      confidence !== null && meter(confidence, status ?? "confident"),
       html("b", {}, text),
       html("span", { class: "faint" }, notes.join(" · ")),
       examples.slice(0, 1).map((each) => example(each, ...words)),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from taiyaku.directories.alignment.clues import Clues, Papers, namesakes, weigh
+from taiyaku.directories.alignment.clues import Clues, DocumentFacts, namesakes, weigh
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_a_name_that_recurs_needs_its_folder():
 
 def test_pictures_and_outlines_part_pages_whose_words_are_alike():
     pages = {0: "h #green\np >sencha\np", 1: "h #black\ni >assam\ni\ni", 2: "h #other\nc"}
-    clues = Clues(*[Papers([], pages, np.ones(3))] * 2)
+    clues = Clues(*[DocumentFacts([], pages, np.ones(3))] * 2)
     assert {0, 4, 8} <= set(clues.candidates().tolist())
     levels = clues.levels(np.array([0, 0]), np.array([0, 1]), np.zeros(2, bool))
     assert set(levels) == {"marks", "outline"}
