@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.clustering.cocluster.gain import BinaryTable, links_of, prune
+from taiyaku.clustering.cocluster.gain import Links, links_of, prune
 from taiyaku.clustering.cocluster.seeds import Adjacency, most_similar, shared_nouns, two_steps_away
 from taiyaku.clustering.cocluster.similarity import similarity_graph
 from taiyaku.parallel import resumable
@@ -40,7 +40,7 @@ class Cocluster(NamedTuple):
 
 class CoclusterJob(NamedTuple):
     takeuchi: bool
-    links: BinaryTable
+    links: Links
     partners: Adjacency
     graph: Adjacency  # takeuchi: each noun's verbs; otherwise each verb's similar verbs
     allowed_nouns: np.ndarray

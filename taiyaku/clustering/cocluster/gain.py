@@ -16,7 +16,7 @@ from numba import njit
 from scipy import sparse
 
 
-class BinaryTable(NamedTuple):
+class Links(NamedTuple):
     """Which columns each row has, sorted."""
 
     starts: np.ndarray
@@ -25,18 +25,16 @@ class BinaryTable(NamedTuple):
     discount: float
 
 
-def links_of(table: sparse.csr_matrix, discount: float) -> BinaryTable:
+def links_of(table: sparse.csr_matrix, discount: float) -> Links:
     """`table` has sorted indices, and no duplicate or zero entries."""
     degrees = np.diff(table.indptr)
     kept = np.repeat(1 - discount / np.maximum(degrees, 1), degrees)
     mass = np.bincount(table.indices, kept, table.shape[1])
-    return BinaryTable(table.indptr.astype(np.int64), table.indices.astype(np.int32, copy=False), mass, discount)
+    return Links(table.indptr.astype(np.int64), table.indices.astype(np.int32, copy=False), mass, discount)
 
 
 @njit(cache=True, nogil=True)
-def prune(
-    links: BinaryTable, rows: np.ndarray, columns: np.ndarray, fixed: int
-) -> tuple[np.ndarray, np.ndarray, float]:
+def prune(links: Links, rows: np.ndarray, columns: np.ndarray, fixed: int) -> tuple[np.ndarray, np.ndarray, float]:
     """Try removing each member, columns first and the least contributing first, until no removal raises δI.
 
     The first `fixed` rows stay, and so do two rows and one column. Returns the rows, the columns and δI.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from taiyaku.clustering.cocluster.gain import BinaryTable
+from taiyaku.clustering.cocluster.gain import Links
 
 
 class Adjacency(NamedTuple):
@@ -44,7 +44,7 @@ def most_similar(graph: Adjacency, given: np.ndarray, threshold: float, size: in
 
 
 @njit(cache=True, nogil=True)
-def two_steps_away(links: BinaryTable, verbs_of: Adjacency, given: np.ndarray, size: int) -> np.ndarray:
+def two_steps_away(links: Links, verbs_of: Adjacency, given: np.ndarray, size: int) -> np.ndarray:
     """The verbs of the seed's nouns: after `given`, those whose nouns have the highest cosine with the seed's."""
     scores = np.zeros(len(links.starts) - 1)
     for noun in links.columns[links.starts[given[0]] : links.starts[given[0] + 1]]:
@@ -61,7 +61,7 @@ def two_steps_away(links: BinaryTable, verbs_of: Adjacency, given: np.ndarray, s
 
 @njit(cache=True, nogil=True)
 def shared_nouns(
-    links: BinaryTable, verbs: np.ndarray, sources: int, allowed: np.ndarray, size: int, counts: np.ndarray
+    links: Links, verbs: np.ndarray, sources: int, allowed: np.ndarray, size: int, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The verbs that share a noun with another of them, and the nouns of the first `sources` verbs that are shared.
 

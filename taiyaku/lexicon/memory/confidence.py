@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
-from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.memory.stretches import LEAST_BEAD, LONGEST_UNIT
 
 # As benchmarks/memory_weights.py prints them for LibreOffice 7.4's help. Fit them again when a feature changes.
@@ -32,7 +32,7 @@ USUALLY_PAIRED, RARITY_WEIGHT = 0.2, 0.6
 SUREST = 1 - 1e-3
 
 
-def features(aligner: SentenceAligner, texts: Links, beads: Beads, asked: Beads) -> dict[str, np.ndarray]:
+def features(aligner: SentenceAligner, texts: RowPairs, beads: Beads, asked: Beads) -> dict[str, np.ndarray]:
     """Of the `asked` beads. `beads` are what the aligner returned for `texts`."""
     complete, joined = aligner.completeness(asked), asked.ja_count + asked.en_count > 2
     return {
@@ -51,7 +51,7 @@ def features(aligner: SentenceAligner, texts: Links, beads: Beads, asked: Beads)
     }
 
 
-def covered_share(aligner: SentenceAligner, texts: Links, beads: Beads) -> np.ndarray:
+def covered_share(aligner: SentenceAligner, texts: RowPairs, beads: Beads) -> np.ndarray:
     """Of the sentences of each pair of texts, those that match."""
     sentences = np.diff(aligner.ja.corpus.text_starts)[texts.ja] + np.diff(aligner.en.corpus.text_starts)[texts.en]
     matched = np.bincount(beads.pair, beads.probability * (beads.ja_count + beads.en_count), len(texts.ja))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 
-class Links(NamedTuple):
+class RowPairs(NamedTuple):
     """Weighted pairs of a Japanese and an English row."""
 
     ja: np.ndarray

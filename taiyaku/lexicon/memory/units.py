@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from taiyaku.lexicon.memory.confidence import confidence, covered_share, features
 from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
-from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.memory.stretches import LONGEST_UNIT, candidates
 from taiyaku.numeric.ragged import only_rows
 from taiyaku.numeric.search import nearest
@@ -30,7 +30,7 @@ class Unit(NamedTuple):
     confidence: float
 
 
-def find_units(aligner: SentenceAligner, texts: Links, given: np.ndarray, paired_share: float) -> list[Unit]:
+def find_units(aligner: SentenceAligner, texts: RowPairs, given: np.ndarray, paired_share: float) -> list[Unit]:
     """In the order of the Japanese sentences. No sentence is in two units.
 
     The pairs of texts that are `given` are known to be translations, so only their division is in doubt.
@@ -50,7 +50,7 @@ def find_units(aligner: SentenceAligner, texts: Links, given: np.ndarray, paired
     return sorted(units)
 
 
-def _undivided(aligner: SentenceAligner, texts: Links, pairs: np.ndarray) -> Beads:
+def _undivided(aligner: SentenceAligner, texts: RowPairs, pairs: np.ndarray) -> Beads:
     """The bodies of those of the `pairs` that have one sentence on a side."""
     (i, a), (j, b) = (
         (side.corpus.text_starts[rows[pairs]] + 1, np.diff(side.corpus.text_starts)[rows[pairs]] - 1)

@@ -8,13 +8,14 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.sound.knowledge import load_knowledge
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.glosses import Glosses
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.kanji_meanings import KanjiMeanings
 from taiyaku.lexicon.terms.parts import PhraseIndex, PieceFinder
-from taiyaku.lexicon.terms.sentences import Links, SentenceMatcher
+from taiyaku.lexicon.terms.sentences import SentenceMatcher
 from taiyaku.lexicon.terms.sounds import TermSounds
 from taiyaku.numeric.ragged import only_rows, owners, row_sums, table
 from taiyaku.numeric.vectors import cells, strongest
@@ -35,7 +36,7 @@ class Collection:
         en: EnglishTerms,
         dictionary: Dictionary,
         matcher: SentenceMatcher,
-        category_links: Links,
+        category_links: RowPairs,
     ) -> None:
         self.ja, self.en, self.matcher, self.dictionary = ja, en, matcher, dictionary
         knowledge = load_knowledge(dictionary)

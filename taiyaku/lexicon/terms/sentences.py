@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.occurrences import Texts
@@ -46,7 +46,9 @@ class Alignment(NamedTuple):
 
 
 class SentenceMatcher:
-    def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: Links, aligned: Links | None = None) -> None:
+    def __init__(
+        self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: RowPairs, aligned: RowPairs | None = None
+    ) -> None:
         """`aligned` are the sentences of the translation memory's units."""
         self.ja, self.en, self.text_pairs = ja, en, text_pairs
         self.shape = len(ja.texts.is_title), len(en.texts.is_title)

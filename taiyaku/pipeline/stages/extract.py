@@ -11,7 +11,7 @@ from taiyaku.db import terms as store
 from taiyaku.db.texts import given_units
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
-from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
@@ -69,7 +69,7 @@ def read_texts(
     units = list(given_units(db))
     linked, pairs, priority, given = _text_pairs(db, ja.tree, en.tree, [unit[:2] for unit in units])
     dictionary = load_dictionary(settings)
-    likely = Links(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
+    likely = RowPairs(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
     memory = Memory(sides, likely, given[pairs.weight >= LEAST_PAIRING], dictionary)
     rows = [(*segments, 1.0, url, url, category) for _, _, *segments, url, category in units] + list(memory.rows())
     aligned = memory.links()
@@ -89,15 +89,15 @@ def read_texts(
 
 def _text_pairs(
     db: sqlite3.Connection, ja: Tree, en: Tree, units: list[tuple[int, int]]
-) -> tuple[Links, Links, np.ndarray, np.ndarray]:
+) -> tuple[RowPairs, RowPairs, np.ndarray, np.ndarray]:
     """The linked categories, the paired texts, how much each pair is worth mining, and whether it is one of `units`."""
     documents = np.array(store.document_pairs(db)).reshape(-1, 4)
     given = np.array([(*unit, 1, 1) for unit in units]).reshape(-1, 4)
     documents = np.vstack([documents[~np.isin(documents[:, :2], given[:, :2]).any(1)], given])
     links = np.array(store.category_links(db)).reshape(-1, 4)
-    linked = Links(_rows(ja.ids, links[:, 0]), _rows(en.ids, links[:, 1]), links[:, 2])
+    linked = RowPairs(_rows(ja.ids, links[:, 0]), _rows(en.ids, links[:, 1]), links[:, 2])
     # The names and descriptions of equivalent categories are paired texts too.
-    pairs = Links(
+    pairs = RowPairs(
         np.append(linked.ja, _document_rows(ja, documents[:, 0])),
         np.append(linked.en, _document_rows(en, documents[:, 1])),
         np.append(linked.weight * links[:, 3], documents[:, 2]),
@@ -106,11 +106,11 @@ def _text_pairs(
     return linked, pairs, priority, np.arange(len(priority)) >= len(priority) - len(given)
 
 
-def _among(links: Links, ja: np.ndarray, en: np.ndarray) -> Links:
+def _among(links: RowPairs, ja: np.ndarray, en: np.ndarray) -> RowPairs:
     """Those between the given rows, which ascend, by their places there."""
     left, right = positions(ja, links.ja), positions(en, links.en)
     kept = (left >= 0) & (right >= 0)
-    return Links(left[kept], right[kept], links.weight[kept])
+    return RowPairs(left[kept], right[kept], links.weight[kept])
 
 
 def _rows(ids: np.ndarray, wanted: np.ndarray) -> np.ndarray:

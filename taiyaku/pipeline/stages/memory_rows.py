@@ -10,7 +10,7 @@ from taiyaku.db import texts as stored
 from taiyaku.db.texts import document_urls
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.in_order import SentenceAligner
-from taiyaku.lexicon.memory.links import Links
+from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.memory.passages import Passages, Written
 from taiyaku.lexicon.memory.units import find_units
 from taiyaku.lexicon.memory.untranslated import is_translated
@@ -24,7 +24,7 @@ MAX_SEARCHED_TOKENS = 2_500_000
 
 
 class Memory:
-    def __init__(self, sides: tuple[Side, Side], pairs: Links, given: np.ndarray, dictionary: Dictionary) -> None:
+    def __init__(self, sides: tuple[Side, Side], pairs: RowPairs, given: np.ndarray, dictionary: Dictionary) -> None:
         """`pairs` are rows of the two corpora, and `given` marks those that a source brought as units."""
         self._sides = sides
         self._rows = _searched(sides[0], pairs.ja), _searched(sides[1], pairs.en)
@@ -32,14 +32,16 @@ class Memory:
             Passages(side.corpus.part(rows), _written(side, rows)) for side, rows in zip(sides, self._rows, strict=True)
         ]
         self._numbers = [side.corpus.sentences_of(rows) for side, rows in zip(sides, self._rows, strict=True)]
-        inside = Links(np.searchsorted(self._rows[0], pairs.ja), np.searchsorted(self._rows[1], pairs.en), pairs.weight)
+        inside = RowPairs(
+            np.searchsorted(self._rows[0], pairs.ja), np.searchsorted(self._rows[1], pairs.en), pairs.weight
+        )
         found = find_units(
             SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside, given, _paired_share(sides, pairs)
         )
         self._given = set(inside.ja[given].tolist())
         self._units = [u for u in found if is_translated(ja.quote(u.ja, u.ja_count), en.quote(u.en, u.en_count))]
 
-    def links(self) -> Links:
+    def links(self) -> RowPairs:
         """Each Japanese sentence of a unit with each English one, as they are numbered in the two corpora."""
         found = [
             (unit.ja + a, unit.en + b, unit.confidence / max(unit.ja_count, unit.en_count) ** 0.5)
@@ -48,7 +50,7 @@ class Memory:
             for b in range(unit.en_count)
         ]
         ja, en, weight = np.array(found).reshape(-1, 3).T
-        return Links(self._numbers[0][ja.astype(int)], self._numbers[1][en.astype(int)], weight)
+        return RowPairs(self._numbers[0][ja.astype(int)], self._numbers[1][en.astype(int)], weight)
 
     def rows(self) -> Iterator[tuple]:
         """Of `sentence_pairs`, but for the given units."""
@@ -84,7 +86,7 @@ class Quoter:
         return text_sentences(written.title, written.body)
 
 
-def _paired_share(sides: tuple[Side, Side], pairs: Links) -> float:
+def _paired_share(sides: tuple[Side, Side], pairs: RowPairs) -> float:
     """Of the smaller side's documents, those that are likelier than not to have a counterpart."""
     paired = np.unique(pairs.ja[(pairs.ja >= len(sides[0].tree)) & (pairs.weight > 0.5)])
     return (len(paired) + 1) / (min(len(side.tree.document_ids) for side in sides) + 1)
