@@ -29,8 +29,9 @@ from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from taiyaku import CrawlOptions, Settings
+from taiyaku.conventions import CONFIDENT
 from taiyaku.db.texts import document_urls
-from taiyaku.lexicon.memory.confidence import covered_share, features
+from taiyaku.lexicon.memory.confidence import features
 from taiyaku.lexicon.memory.passages import Passages
 from taiyaku.lexicon.memory.stretches import candidates
 from taiyaku.lexicon.memory.untranslated import is_translated
@@ -46,7 +47,6 @@ MOST_UNSHARED = 0.25  # of a bead that is right
 OPENING = 12  # passages of a page that is flattened
 NEIGHBOURS = 3
 JOINED = 0.1  # the share of sentences that one side runs on into the next, as a freer translator would
-CONFIDENT = 0.9
 
 
 class Condition(NamedTuple):
@@ -226,7 +226,7 @@ def labelled_beads(pages: list[Page], name: str, folder: Path) -> Sample:
         extract.read_texts(db, sides, Settings())
     aligner, texts = find_units.call_args.args[:2]
     beads = aligner.align(*texts)
-    asked = candidates(aligner, beads, covered_share(aligner, texts, beads))
+    asked = candidates(aligner, beads)
 
     ja, en = (
         meanings(passages, [written[side].get(Path(source).name) for source in sources[side]], side)

@@ -16,15 +16,15 @@ WEIGHTS = {
     "constant": -1.16,
     "aligned": 0.38,  # the aligner's log odds
     "complete": 0.16,  # whether each side's words show on the other
-    "complete_among_gaps": 1.78,  # that counts for more in a collection that leaves much out
-    "names_missed": -0.79,  # Latin words and numbers that the English lacks
-    "lengths_differ": -1.56,
-    "joined": -4.36,  # several sentences on a side, of which one may have no counterpart
-    "joined_in_step": 0.82,  # that is rarer in a collection that leaves little out
+    "complete_among_gaps": 1.80,  # that counts for more in a collection that leaves much out
+    "names_missed": -0.78,  # Latin words and numbers that the English lacks
+    "lengths_differ": -1.57,
+    "joined": -4.40,  # several sentences on a side, of which one may have no counterpart
+    "joined_in_step": 0.83,  # that is rarer in a collection that leaves little out
     "ends_needed": 0.48,  # how much less complete it is without a first or last sentence
-    "stretched": -1.45,  # it is no likely bead, but was put together from several or from leftovers
+    "stretched": -1.45,  # it is no likely bead, but was put together from several
     "texts_paired": 0.14,  # the log odds of the pair of texts
-    "texts_covered": 0.67,  # the log odds that one of their sentences matches
+    "texts_covered": 0.68,  # the log odds that one of their sentences matches
 }
 # The weights suit collections in which at least this share of documents have a counterpart. Under it, a close match
 # is more often a near-duplicate, and its odds fall with this power of the share.

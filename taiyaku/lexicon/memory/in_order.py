@@ -112,13 +112,10 @@ class SentenceAligner:
         ja, en = (side.length_sums for side in self._sides)
         return (ja[beads.ja + beads.ja_count] - ja[beads.ja] + 1) / (en[beads.en + beads.en_count] - en[beads.en] + 1)
 
-    def expansion(self, bead: Bead) -> float:
-        """The length of the translation to that of the original; 1 is usual.
-
-        Translators split sentences more often than they join them, which shows which side is the translation.
-        """
-        ratio = float(self.length_ratio(bead))
-        return ratio if np.exp(self._model.shapes) @ (SHAPES[:, 0] - SHAPES[:, 1]) >= 0 else 1 / ratio
+    @property
+    def japanese_is_translation(self) -> bool:
+        """Translators split sentences more often than they join them."""
+        return bool(np.exp(self._model.shapes) @ (SHAPES[:, 0] - SHAPES[:, 1]) >= 0)
 
     def completeness(self, beads: Beads) -> np.ndarray:
         return self.translations.completeness(*self._runs(beads))

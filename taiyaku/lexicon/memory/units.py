@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from taiyaku.lexicon.memory.additions import with_additions
 from taiyaku.lexicon.memory.confidence import confidence, covered_share, features
-from taiyaku.lexicon.memory.in_order import Beads, SentenceAligner
+from taiyaku.lexicon.memory.in_order import Bead, Beads, SentenceAligner
 from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.memory.stretches import LONGEST_UNIT, candidates
 from taiyaku.numeric.ragged import only_rows
@@ -37,17 +38,20 @@ def find_units(aligner: SentenceAligner, texts: RowPairs, given: np.ndarray, pai
     `paired_share` is that of the collection's documents that have a counterpart.
     """
     beads = aligner.align(*texts)
-    asked = candidates(aligner, beads, covered_share(aligner, texts, beads))
+    asked = candidates(aligner, beads)
     taken = np.zeros(len(aligner.ja), bool), np.zeros(len(aligner.en), bool)
     sureness = np.where(
         given[asked.pair], asked.probability, confidence(features(aligner, texts, beads, asked), paired_share)
     )
     whole = _undivided(aligner, texts, np.flatnonzero(given))
     units = [*_without_overlap(whole, whole.probability, taken), *_without_overlap(asked, sureness, taken)]
+    units = with_additions(aligner, units, covered_share(aligner, texts, beads))
+    for each in units:
+        taken[0][each.ja :][: each.ja_count] = taken[1][each.en :][: each.en_count] = True
     for side, passages, rows in zip(taken, (aligner.ja, aligner.en), texts[:2], strict=True):
         side[passages.corpus.sentences_of(rows[given])] = True
     units += _without_overlap(*_loose(aligner, taken), taken)
-    return sorted(units)
+    return sorted(Unit(*each[1:]) for each in units)
 
 
 def _undivided(aligner: SentenceAligner, texts: RowPairs, pairs: np.ndarray) -> Beads:
@@ -61,13 +65,14 @@ def _undivided(aligner: SentenceAligner, texts: RowPairs, pairs: np.ndarray) -> 
     )
 
 
-def _without_overlap(beads: Beads, confidence: np.ndarray, taken: tuple[np.ndarray, np.ndarray]) -> Iterator[Unit]:
+def _without_overlap(beads: Beads, confidence: np.ndarray, taken: tuple[np.ndarray, np.ndarray]) -> Iterator[Bead]:
+    """The surest first, each with its confidence for a probability."""
     order = np.argsort(-confidence, kind="stable")[: (confidence >= LEAST_UNIT).sum()]
-    for (_, i, j, a, b, _), value in zip(beads.take(order).rows(), confidence[order].tolist(), strict=True):
+    for (pair, i, j, a, b, _), value in zip(beads.take(order).rows(), confidence[order].tolist(), strict=True):
         ja, en = taken[0][i : i + a], taken[1][j : j + b]
         if not (ja.any() or en.any()):
             ja[:] = en[:] = True
-            yield Unit(i, j, a, b, value)
+            yield Bead(pair, i, j, a, b, value)
 
 
 def _loose(aligner: SentenceAligner, taken: tuple[np.ndarray, np.ndarray]) -> tuple[Beads, np.ndarray]:
