@@ -9,13 +9,14 @@ from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.senses.words import Word
 from taiyaku.lexicon.sound.knowledge import load_loans
 from taiyaku.lexicon.sound.romaji import romaji_key, romanise
-from taiyaku.lexicon.sound.search import Sounds
+from taiyaku.lexicon.sound.search import LENIENT, Sounds
 from taiyaku.lexicon.text.corpus import Pos
 from taiyaku.numeric.ragged import code_points
 from taiyaku.spelling import japanese_key
 
 LONGEST_COMPOUND = 40  # characters
 SOUND_ALIKES = 2
+LEAST_CHANCE = 0.12  # of a spelling, for each character. Under it, ゲンジボタル sounds like "general"
 SHORTEST_ROMAJI = 4
 # The weight of each kind of guess. That of a loanword is its probability a character.
 ROMANISED, UNSEEN_NAME, BY_PARTS = 0.4, 0.05, 0.3
@@ -49,7 +50,7 @@ class Guesser:
 
     def _sound_alikes(self, katakana: str) -> Iterator[tuple[str, str, float]]:
         _, words, firsts, ends, chances = self._loanwords.find(code_points([katakana]))
-        whole = ends - firsts == len(katakana)
+        whole = (ends - firsts == len(katakana)) & (chances >= LEAST_CHANCE)
         # A word that several rules reach keeps its best chance.
         best = {
             word: chance for chance, word in sorted(zip(chances[whole].tolist(), words[whole].tolist(), strict=True))
@@ -78,4 +79,4 @@ class Guesser:
     @cached_property
     def _loanwords(self) -> Sounds:
         numbered = ((text, number) for number, text in enumerate(self._spellings))
-        return Sounds(numbered, load_loans(self._dictionary), {}, romaji=False)
+        return Sounds(numbered, load_loans(self._dictionary), {}, romaji=False, leniency=LENIENT)

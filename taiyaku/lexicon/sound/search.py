@@ -16,6 +16,7 @@ _LETTERS = re.compile("[a-z]{2,30}")
 LONGEST_PIECE = 10
 # A path is dropped when its log probability falls under -(SLACK + the cost of a character × characters).
 SLACK, KANJI_COST, KANA_COST = 5.0, 2.4, 1.2
+LENIENT = 2.5  # times that cost: names from other languages (エーラス, Ehlers) follow English rules loosely
 MAX_STEPS = 3000
 FIRST_LETTER, LETTER_N, LETTER_O = ord("a"), ord("n") - ord("a"), ord("o") - ord("a")
 GENITIVE_COST = 2.0  # of the unwritten "no" in 正四位上, Shoshii-no-jo

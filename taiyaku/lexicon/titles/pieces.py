@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.lexicon.sound.search import Sounds
+from taiyaku.lexicon.sound.search import LENIENT, Sounds
 from taiyaku.lexicon.sound.transliteration import Rules
 from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus
 from taiyaku.lexicon.text.phrases import LONGEST_PHRASE
@@ -27,7 +27,6 @@ Glosses = list[tuple[str, float]]  # English, and how well it stands for the pie
 SENSE_POWER = 0.25
 GUESSES = {"parts": 0.7, "sound": 0.8, "cluster": 0.0}
 SURE_SOUND = 0.25  # the probability a character of a spelling that is as good as a dictionary entry
-LENIENCY = 2.5  # names from other languages (エーラス, Ehlers) follow the rules of English loosely
 SOUND_ALIKES = 8  # for one stretch; a word that several rules reach counts for each
 PART_OF_A_RUN = 0.8
 SHORTEST_SOUND = 3  # kana, and letters
@@ -136,7 +135,7 @@ class _Title:
 def _sound_out(runs: list[str], english: list[str], loans: Rules) -> Iterator[tuple[str, int, int, str, float]]:
     """A run of katakana, the start and end of a stretch of it, an English word that sounds so, and how well."""
     spellings = ((word, number) for number, word in enumerate(english) if len(word) >= SHORTEST_SOUND)
-    found = Sounds(spellings, loans, {}, romaji=False, leniency=LENIENCY).find(code_points(runs))
+    found = Sounds(spellings, loans, {}, romaji=False, leniency=LENIENT).find(code_points(runs))
     run, word, start, end, chance = found
     whole = end - start == np.array(list(map(len, runs)), int)[run]
     strength = np.minimum(chance / SURE_SOUND, 1) ** 0.5 * np.where(whole, 1, PART_OF_A_RUN)
