@@ -37,6 +37,7 @@ from taiyaku.lexicon.memory.stretches import candidates
 from taiyaku.lexicon.memory.untranslated import is_translated
 from taiyaku.lexicon.text.sentences import text_sentences
 from taiyaku.pipeline.collection import Side
+from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.stages import extract, memory_rows
 from taiyaku.pipeline.stages.run import crawl, run_stage
 
@@ -223,7 +224,7 @@ def labelled_beads(pages: list[Page], name: str, folder: Path) -> Sample:
         sides = Side(db, "ja"), Side(db, "en")
         sources = [[*side.tree.paths, *document_urls(db, side.lang)] for side in sides]
         find_units.return_value = []
-        extract.read_texts(db, sides, Settings())
+        extract.read_texts(db, sides, load_dictionary(Settings()))
     aligner, texts = find_units.call_args.args[:2]
     beads = aligner.align(*texts)
     asked = candidates(aligner, beads)

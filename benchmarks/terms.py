@@ -22,6 +22,7 @@ from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.numeric.vectors import ranks
 from taiyaku.pipeline.collection import Side
+from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.stages.extract import read_texts
 from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.spelling import english_key, japanese_key
@@ -78,7 +79,7 @@ def main() -> None:
         if args.ablation is None:
             return
         settings = last_settings(db)
-        collection = read_texts(db, (Side(db, "ja"), Side(db, "en")), settings)[0]
+        collection = read_texts(db, (Side(db, "ja"), Side(db, "en")), load_dictionary(settings))[0]
     for kind in args.ablation or [kind for kind in TERM_EVIDENCE if kind != "encoder"]:
         print_figures(f"without {kind}", score(gold, mined_answers(collection, settings.seed, (kind,))))
 

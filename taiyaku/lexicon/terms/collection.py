@@ -38,7 +38,8 @@ class Collection:
         matcher: SentenceMatcher,
         category_links: RowPairs,
     ) -> None:
-        self.ja, self.en, self.matcher, self.dictionary = ja, en, matcher, dictionary
+        # The dictionary is not kept: this object goes to other ranks, which may not have its files.
+        self.ja, self.en, self.matcher = ja, en, matcher
         knowledge = load_knowledge(dictionary)
         self.glosses = Glosses(ja, en, dictionary)
         self.pieces, self.phrase_index = PieceFinder(self.glosses.pieces), PhraseIndex(en)

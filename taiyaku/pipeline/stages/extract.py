@@ -11,6 +11,7 @@ from taiyaku.db import terms as store
 from taiyaku.db.texts import given_units
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.english import EnglishTerms
@@ -35,7 +36,8 @@ LEAST_PAIRING = 0.1
 
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     sides = Side(db, "ja"), Side(db, "en")
-    collection, sentence_pairs = read_texts(db, sides, settings)
+    dictionary = load_dictionary(settings)
+    collection, sentence_pairs = read_texts(db, sides, dictionary, settings.prune)
     if collection is None:
         save = partial(store.replace_lexicon, rows={"sentence_pairs": sentence_pairs})
         return Outcome(save, {"terms": 0}, ["There is no text to find terms in."])
@@ -45,7 +47,7 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         else None
     )
     mined = mine(collection, settings.seed, settings.without, encoder)
-    rows = LexiconRows(collection, mined, sides, decisions.read(db, "term"))
+    rows = LexiconRows(collection, mined, sides, decisions.read(db, "term"), dictionary)
     summary: dict[str, object] = dict(rows.counts())
     notes = []
     if mined.estimate is None:
@@ -62,13 +64,12 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
 
 
 def read_texts(
-    db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings
+    db: sqlite3.Connection, sides: tuple[Side, Side], dictionary: Dictionary, prune: bool = False
 ) -> tuple[Collection | None, list[tuple]]:
     """What terms are mined from, or None if either language has no words; and the rows of the translation memory."""
     ja, en = sides
     units = list(given_units(db))
     linked, pairs, priority, given = _text_pairs(db, ja.tree, en.tree, [unit[:2] for unit in units])
-    dictionary = load_dictionary(settings)
     likely = RowPairs(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
     memory = Memory(sides, likely, given[pairs.weight >= LEAST_PAIRING], dictionary)
     rows = [(*segments, 1.0, url, url, category) for _, _, *segments, url, category in units] + list(memory.rows())
@@ -76,7 +77,7 @@ def read_texts(
     del memory, units
 
     (ja_texts, ja_sentences), (en_texts, en_sentences) = (
-        _best_texts(side, texts, priority, settings.prune) for side, texts in ((ja, pairs.ja), (en, pairs.en))
+        _best_texts(side, texts, priority, prune) for side, texts in ((ja, pairs.ja), (en, pairs.en))
     )
     if not all(any(map(str.isalpha, texts.corpus.surface)) for texts in (ja_texts, en_texts)):
         return None, rows

@@ -7,6 +7,7 @@ import numpy as np
 
 from taiyaku.conventions import CONFIDENT
 from taiyaku.db.decisions import Decision
+from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.terms import findings, termhood
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.japanese import KINDS
@@ -21,8 +22,15 @@ LEAST_FOR_MORE_EXAMPLES = 0.5
 
 
 class LexiconRows:
-    def __init__(self, collection: Collection, mined: Mined, sides: tuple[Side, Side], decided: list[Decision]) -> None:
-        self._collection, self._matches = collection, mined.matches
+    def __init__(
+        self,
+        collection: Collection,
+        mined: Mined,
+        sides: tuple[Side, Side],
+        decided: list[Decision],
+        dictionary: Dictionary,
+    ) -> None:
+        self._collection, self._matches, self._dictionary = collection, mined.matches, dictionary
         self._ja, self._en = Quoter(sides[0], collection.ja.texts), Quoter(sides[1], collection.en.texts)
         self._category_ids = sides[0].tree.ids
         shown = findings.worth_showing(mined.pairs.ja, mined.confidence)
@@ -31,7 +39,7 @@ class LexiconRows:
         keys = list(map(cache(english_key), texts))
         self._accepted = {decision.subject() for decision in decided if decision.verdict == "accepted"}
         rejected = {decision.subject() for decision in decided if decision.verdict == "rejected"}
-        rejected |= collection.dictionary.forbidden
+        rejected |= dictionary.forbidden
         # Two inflections of a verb are one pair.
         first: dict[tuple[str, str], int] = {}
         for row, (term, key) in enumerate(zip(terms, keys, strict=True)):
@@ -68,7 +76,7 @@ class LexiconRows:
         }
 
     def _is_listed(self, ja_key: str, en_key: str) -> bool:
-        return any(gloss.key == en_key for gloss in self._collection.dictionary.translations("ja", ja_key))
+        return any(gloss.key == en_key for gloss in self._dictionary.translations("ja", ja_key))
 
     def _term_rows(self) -> Iterator[tuple]:
         ja = self._collection.ja

@@ -50,9 +50,9 @@ def test_each_occurrence_takes_the_sense_that_fits(translated):
 
 
 def test_an_unknown_loanword_is_found_by_its_sound(translated):
-    found = translated(["ダップルとフジツガイを使う"], ["use the fiery dapple"])["ja"][0]
+    found = translated(["ダップルとヒゲダコを使う"], ["use the higero dapple"])["ja"][0]
     assert found["ダップル"] == "dapple"
-    assert found["フジツガイ"] != "fiery"
+    assert "higero" not in found.values()
 
 
 def test_an_unknown_word_borrows_from_its_cluster(translated):

@@ -14,6 +14,7 @@ from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 from taiyaku.lexicon.terms.mining import mine
 from taiyaku.lexicon.text import encoder
 from taiyaku.pipeline.collection import Side
+from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages import extract
 
@@ -28,7 +29,7 @@ def query(path, sql):
 
 def gather(path):
     with connect(path) as db:
-        return extract.read_texts(db, (Side(db, "ja"), Side(db, "en")), Settings())[0]
+        return extract.read_texts(db, (Side(db, "ja"), Side(db, "en")), load_dictionary(Settings()))[0]
 
 
 def run_table(taiyaku, folder, rows):
