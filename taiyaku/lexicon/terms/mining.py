@@ -24,7 +24,7 @@ FINALISTS = 5
 RARE, LEAST_IF_RARE, LEAST_IF_FREQUENT = 2, -2.5, -4.5
 NO_CANDIDATE, NO_RIVAL = 0.05, 1e-4  # the odds that no finalist is right, and those of a rival where there is none
 # Where no candidate is listed, the dictionary's wording is often what is missing, so such words count less.
-UNANSWERED_SHARE = 0.3
+UNANSWERED_SHARE = 0.45
 RIVALS_POWER = 0.25  # how much the rule of thumb loses for having rivals
 _RISING = ("first_",)
 
