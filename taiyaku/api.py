@@ -1,4 +1,4 @@
-"""taiyaku from Python: run the pipeline, and query and review its database. docs/api.md has examples."""
+"""taiyaku from Python: run the pipeline, and query and review its database. docs/database.md has examples."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike, fspath

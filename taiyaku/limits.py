@@ -1,4 +1,4 @@
-"""Every limit on input, in one place. docs/sources.md lists them."""
+"""Every limit on input, in one place. docs/sources.md lists the main ones."""
 
 MB = 1 << 20
 

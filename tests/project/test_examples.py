@@ -73,13 +73,12 @@ def test_catalogue_walk_through(folder):
         assert [part for part in parts if part not in content] == [], content
 
 
-@pytest.mark.parametrize("page", ["directory.md", "lookup.md", "exports.md", "review.md"])
-def test_commands(folder, page):
-    follow(page, folder)
+def test_commands(folder):
+    follow("results.md", folder)
 
 
 def test_python(folder):
-    (folder / "example.py").write_text("\n".join(blocks("api.md", "python")), encoding="utf-8")
+    (folder / "example.py").write_text("\n".join(blocks("database.md", "python")), encoding="utf-8")
     done = subprocess.run([sys.executable, "example.py"], cwd=folder, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert "ashfall forecast" in done.stdout
