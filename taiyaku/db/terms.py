@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from taiyaku.db.reading import IN_FORCE
 
+FIELD_KEYNESS = 1.0  # from which a term belongs to the field, and is no everyday word
 WORTH_AN_ENTRY = "(is_term OR status = 'accepted')"  # a condition on the `lexicon` view
 # Children first.
 TABLES = {
@@ -39,10 +40,14 @@ def replace_lexicon(db: sqlite3.Connection, rows: Mapping[str, Iterable[tuple]])
         db.executemany(f"INSERT INTO {name} ({columns}) VALUES ({marks})", rows.get(name, ()))
 
 
-def candidates(db: sqlite3.Connection) -> list[tuple[str, str, str, float]]:
-    """The written form, key, English and confidence of each pair in force. Fragments are left out, the key terms come
-    first, and each term's pairs best first."""
+def candidates(db: sqlite3.Connection) -> list[tuple[str, str, str, float, bool]]:
+    """The written form, key, English and confidence of each pair in force, and whether it is a noun of the field.
+
+    Fragments are left out, the key terms come first, and each term's pairs best first.
+    """
     return db.execute(
-        f"SELECT ja, ja_key, en, confidence FROM lexicon WHERE {IN_FORCE} AND {WORTH_AN_ENTRY} "
+        "SELECT ja, ja_key, en, confidence, "
+        f"status = 'accepted' OR keyness >= {FIELD_KEYNESS} AND kind IN ('noun', 'name') "
+        f"FROM lexicon WHERE {IN_FORCE} AND {WORTH_AN_ENTRY} "
         "ORDER BY keyness DESC, ja, confidence DESC, rank"
     ).fetchall()

@@ -22,6 +22,7 @@ class Term(NamedTuple):
     written: str
     translations: list[str]  # the best first
     confidence: float = 1.0  # of the first
+    is_of_field: bool = True  # an everyday word may be translated freely
 
 
 class Glossary(NamedTuple):
@@ -54,7 +55,8 @@ class ConsistencyCheck:
         yield from self._off_glossary(ruled)
         used = self._places(self._terms)
         free = {key: term for key, term in self._mined.items() if term.confidence >= LIKELY and key in used}
-        yield from self._varied_english({k: t for k, t in free.items() if k not in self._glossary.approved}, used)
+        unruled = {key: term for key, term in free.items() if term.is_of_field and key not in self._glossary.approved}
+        yield from self._varied_english(unruled, used)
         yield from self._varied_japanese(free, used)
 
     def _places(self, keys: Collection[str]) -> dict[str, list[int]]:
@@ -131,7 +133,9 @@ class ConsistencyCheck:
         by_english = defaultdict(list)
         for key, term in terms.items():
             by_english[english_key(term.translations[0])].append(key)
-        for keys in (keys for keys in by_english.values() if len(keys) > 1):
+        for keys in (
+            keys for keys in by_english.values() if len(keys) > 1 and any(terms[key].is_of_field for key in keys)
+        ):
             phrase = terms[keys[0]].translations[0]
             uses = {key: [place for place in places[key] if self._has(place, phrase)] for key in keys}
             usual = max(keys, key=lambda key: (key in self._glossary.approved, len(uses[key])))

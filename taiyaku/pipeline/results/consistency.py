@@ -40,8 +40,8 @@ def report(db: sqlite3.Connection, selection: exports.Selection) -> Iterator[Fin
 
 def _mined(db: sqlite3.Connection) -> dict[str, Term]:
     found: dict[str, Term] = {}
-    for written, key, en, confidence in terms.candidates(db):
-        found.setdefault(key, Term(written, [], confidence)).translations.append(en)
+    for written, key, en, confidence, is_of_field in terms.candidates(db):
+        found.setdefault(key, Term(written, [], confidence, is_of_field)).translations.append(en)
     return found
 
 
