@@ -1,4 +1,4 @@
-"""The body of a Word file, with its tables and text boxes, and with tracked changes accepted."""
+"""The body of a Word file, with its tables, text boxes and notes, and with tracked changes accepted."""
 
 import os
 import re
@@ -7,7 +7,9 @@ import zlib
 from typing import IO, Any
 
 import docx
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.exceptions import OpcError
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from lxml.etree import XMLSyntaxError
 
@@ -17,6 +19,7 @@ from taiyaku.files.streams import zip_members
 _SIGNS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 # A text box is stored twice, the second time for old programs. A ruby reading is no word.
 _UNSEEN = ".//*[local-name() = 'Fallback'] | .//w:rt | .//w:del | .//w:moveFrom | .//w:r[w:rPr/w:vanish] | .//w:tabs"
+_NOTES = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
 _HEADING_STYLE = re.compile("heading|title", re.IGNORECASE)
 
 
@@ -24,9 +27,12 @@ def read_word(stream: IO[bytes], name: str) -> Prose:
     try:
         zip_members(zipfile.ZipFile(stream), name, stream.seek(0, os.SEEK_END))
         document = docx.Document(stream)
+        notes = [parse_xml(each.target_part.blob) for each in document.part.rels.values() if each.reltype in _NOTES]
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, OpcError, XMLSyntaxError) as error:
         raise NoProseError(name, "not a Word file, or damaged, or protected by a password") from error
     body = document.element.body
+    for note in notes:
+        body.extend(note)
     for element in body.xpath(_UNSEEN):
         element.getparent().remove(element)
     headings = {style.style_id for style in document.styles if _HEADING_STYLE.match(style.name or "")}

@@ -13,7 +13,6 @@ import numpy as np
 
 from taiyaku.lexicon.dictionary.compiling import ORIGINS, PACKED_ROW, flatten
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry
-from taiyaku.lexicon.text.phrases import phrase_hashes
 from taiyaku.spelling import japanese_key
 
 
@@ -86,6 +85,8 @@ class Dictionary:
 
     def phrase_hashes(self, lang: str) -> np.ndarray:
         """What `find_phrases` looks for."""
+        from taiyaku.lexicon.text.phrases import phrase_hashes  # loads numba, which `lookup` can do without
+
         added = [*self._added[lang], *(g.text for gs in self._added["en"].values() for g in gs if lang == "ja")]
         return np.concatenate([self._arrays[f"base-{lang}-phrases"], phrase_hashes(lang, added)])
 

@@ -13,7 +13,6 @@ import numpy as np
 from jaconv import kata2hira
 
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry
-from taiyaku.lexicon.text.phrases import phrase_hashes
 from taiyaku.spelling import english_key, japanese_key, normalise
 
 FORMAT = 1  # part of the cache key
@@ -79,6 +78,8 @@ def flatten(entries: Iterable[DictionaryEntry]) -> Iterator[Row]:
 
 
 def compile_dictionary(entries: Iterable[DictionaryEntry], folder: Path) -> None:
+    from taiyaku.lexicon.text.phrases import phrase_hashes  # loads numba, which `lookup` can do without
+
     strings: dict[str, int] = {}
     tag_sets: dict[tuple[str, ...], int] = {}
     cells, weights = array("i"), array("f")

@@ -2,6 +2,9 @@ import io
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -103,7 +106,7 @@ def test_front_matter(front, title):
     assert (page.title, page.text) == (title, "Text.")
 
 
-def test_a_word_file_with_a_table_and_tracked_changes():
+def test_a_word_file_with_a_table_a_footnote_and_tracked_changes():
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "社外秘"
     document.add_heading("お茶の入れ方")
@@ -112,11 +115,15 @@ def test_a_word_file_with_a_table_and_tracked_changes():
     paragraph._p.append(parse_xml(f"<w:del {namespace}><w:r><w:delText>捨て</w:delText></w:r></w:del>"))
     paragraph._p.append(parse_xml(f"<w:ins {namespace}><w:r><w:t>注ぎます。</w:t></w:r></w:ins>"))
     document.add_table(1, 2).cell(0, 1).text = "八十度"
+    note = "<w:footnote><w:p><w:r><w:t>玉露は六十度。</w:t></w:r></w:p></w:footnote>"
+    blob = f"<w:footnotes {namespace}>{note}</w:footnotes>".encode()
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, blob, document.part.package)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
     document.save(stream := io.BytesIO())
     prose = read(stream.getvalue(), ".docx")
     assert (prose.title, [block[:2] for block in prose.blocks]) == (
         "お茶の入れ方",
-        [("お湯を注ぎます。", "p"), ("八十度", "c")],
+        [("お湯を注ぎます。", "p"), ("八十度", "c"), ("玉露は六十度。", "p")],
     )
 
 
