@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from taiyaku.files.output import replacing
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
 from taiyaku.lexicon.sound.romaji import fold, romanise
-from taiyaku.lexicon.sound.transliteration import SYLLABLE, Rules, learn, varied
+from taiyaku.lexicon.sound.transliteration import SYLLABLE, Rules, as_heard, learn, varied
 from taiyaku.lexicon.text.english import FUNCTION_WORDS
 from taiyaku.progress import log
 from taiyaku.spelling import japanese_key
 
-CACHE_FILE = "knowledge-2.jsonl"  # a line for each field of Knowledge
+CACHE_FILE = "knowledge-3.jsonl"  # a line for each field of Knowledge
 KANJI = re.compile("[㐀-鿿々]")
 _ALL_KANJI = re.compile("[㐀-鿿]{1,5}")
 _ALL_KATAKANA = re.compile("[ァ-ヶー]{2,16}")
@@ -68,7 +68,7 @@ def _learn(dictionary: Dictionary) -> Knowledge:
         for kana, probability in rules:
             merged[fold(romanise(kana))] += probability
         kanji[unit] = [(letters, p) for letters, p in merged.items() if _LETTERS.fullmatch(letters)]
-    katakana = learn([(SYLLABLE.findall(word), letters) for word, letters in loans.items()], longest=6)
+    katakana = learn([(SYLLABLE.findall(word), as_heard(letters)) for word, letters in loans.items()], longest=6)
     rounded = [{word: round(weight, 3) for word, weight in words.items()} for words in meanings.values()]
     return Knowledge(katakana, kanji, list(meanings), rounded)
 

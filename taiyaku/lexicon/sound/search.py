@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from taiyaku.lexicon.sound.romaji import fold
-from taiyaku.lexicon.sound.transliteration import Rules
+from taiyaku.lexicon.sound.transliteration import Rules, as_heard
 from taiyaku.numeric.ragged import HASH_BASE, Ragged, code_points, offsets, text_hashes
 
 _LETTERS = re.compile("[a-z]{2,30}")
@@ -33,7 +33,8 @@ class Sounds:
         `leniency` multiplies the cost that a character may have.
         """
         plain = {(letters, word) for letters, word in spellings if _LETTERS.fullmatch(letters)}
-        ordered = sorted(plain | {(fold(letters), word) for letters, word in plain if romaji})
+        forms = (str, fold) if romaji else (as_heard,)
+        ordered = sorted({(form(letters), word) for letters, word in plain for form in forms})
         children, leaves = _trie(*code_points([letters for letters, _ in ordered]))
         by_node = np.argsort(leaves, kind="stable")
         words = np.array([word for _, word in ordered], np.int32)[by_node]

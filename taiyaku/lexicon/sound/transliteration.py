@@ -12,10 +12,16 @@ from taiyaku.numeric.ragged import code_points
 Rules = dict[str, list[tuple[str, float]]]
 
 SYLLABLE = re.compile("ッ?[ァ-ヶ][ァィゥェォャュョ]?ー?")
+_UNHEARD = re.compile(r"([b-df-hj-np-tv-z])(?=\1)|d(?=g[eiy]|j)")
 ITERATIONS = 6
 # A rule that one or two words support would give a hidden word away, and is mostly noise.
 MIN_SUPPORT = 2.5
 MIN_PROBABILITY = 0.001
+
+
+def as_heard(letters: str) -> str:
+    """An English spelling without the consonants that katakana never shows: triger, wiget."""
+    return _UNHEARD.sub("", letters)
 
 
 def learn(pairs: Sequence[tuple[Sequence[str], str]], longest: int) -> Rules:
