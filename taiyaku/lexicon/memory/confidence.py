@@ -58,10 +58,14 @@ def covered_share(aligner: SentenceAligner, texts: RowPairs, beads: Beads) -> np
     return (matched + 1) / (sentences + 2)
 
 
-def confidence(found: dict[str, np.ndarray], paired_share: float) -> np.ndarray:
-    """Never above the aligner's probability."""
+def confidence(found: dict[str, np.ndarray], paired_share: float, is_title: np.ndarray) -> np.ndarray:
+    """Never above the aligner's probability.
+
+    The aligner takes the titles of two texts to match, so those are only as sure as the texts' pair and their words.
+    """
+    most = np.minimum(found["aligned"], np.where(is_title, found["texts_paired"] + found["complete"].clip(0), np.inf))
     score = sum(weight * found[name] for name, weight in WEIGHTS.items())
-    return expit(np.minimum(score + RARITY_WEIGHT * np.log(min(paired_share / USUALLY_PAIRED, 1)), found["aligned"]))
+    return expit(np.minimum(score + RARITY_WEIGHT * np.log(min(paired_share / USUALLY_PAIRED, 1)), most))
 
 
 def _best_trimmed(aligner: SentenceAligner, beads: Beads) -> np.ndarray:

@@ -10,6 +10,7 @@ from taiyaku.lexicon.memory.additions import with_additions
 from taiyaku.lexicon.memory.confidence import confidence, covered_share, features
 from taiyaku.lexicon.memory.in_order import Bead, Beads, SentenceAligner
 from taiyaku.lexicon.memory.links import RowPairs
+from taiyaku.lexicon.memory.passages import TITLE
 from taiyaku.lexicon.memory.stretches import LONGEST_UNIT, candidates
 from taiyaku.numeric.ragged import only_rows
 from taiyaku.numeric.search import nearest
@@ -40,9 +41,8 @@ def find_units(aligner: SentenceAligner, texts: RowPairs, given: np.ndarray, pai
     beads = aligner.align(*texts)
     asked = candidates(aligner, beads)
     taken = np.zeros(len(aligner.ja), bool), np.zeros(len(aligner.en), bool)
-    sureness = np.where(
-        given[asked.pair], asked.probability, confidence(features(aligner, texts, beads, asked), paired_share)
-    )
+    judged = confidence(features(aligner, texts, beads, asked), paired_share, aligner.ja.kind[asked.ja] == TITLE)
+    sureness = np.where(given[asked.pair], asked.probability, judged)
     whole = _undivided(aligner, texts, np.flatnonzero(given))
     units = [*_without_overlap(whole, whole.probability, taken), *_without_overlap(asked, sureness, taken)]
     units = with_additions(aligner, units, covered_share(aligner, texts, beads))

@@ -55,6 +55,10 @@ def test_an_unknown_loanword_is_found_by_its_sound(translated):
     assert "higero" not in found.values()
 
 
+def test_consonants_that_katakana_lacks_do_not_hide_a_loanword(translated):
+    assert translated(["ブリジェッタを使う"], ["use the bridgetter"])["ja"][0]["ブリジェッタ"] == "bridgetter"
+
+
 def test_an_unknown_word_borrows_from_its_cluster(translated):
     rng = random.Random(0)
     fruit, vehicles = ["バナナ", "メロン", "マンゴー", "ヌポヌポ"], ["トラック", "タクシー", "バイク", "電車"]
