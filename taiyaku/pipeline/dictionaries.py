@@ -13,9 +13,8 @@ from taiyaku.files.cache import cache_folder
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.compiling import FORMAT, compile_dictionary
-from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Rejected, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
-from taiyaku.lexicon.senses.candidates import Rejected
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log, track
 

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 # A forbidden entry has translations that must not be used, or none if the word itself must not.
 Origin = Literal["glossary", "dictionary", "name", "mined", "forbidden"]
+Rejected = frozenset[tuple[str, str]]  # Japanese key, English key
 
 
 class Sense(NamedTuple):

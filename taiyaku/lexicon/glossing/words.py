@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.lexicon.senses.candidates import GUESSED, Rejected
+from taiyaku.lexicon.dictionary.entries import Rejected
+from taiyaku.lexicon.senses.candidates import GUESSED
 from taiyaku.lexicon.senses.translation import TranslatedCorpus
 from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus, Pos
 from taiyaku.lexicon.text.phrases import find_phrases, phrase_hashes

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
+from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses.unknown import Guesser
 from taiyaku.lexicon.senses.words import Word, WordList
 from taiyaku.lexicon.text.corpus import Pos
@@ -28,8 +29,6 @@ LEAST_PROBABILITY = 0.02
 GUESSED = ("parts", "sound", "cluster")
 # How often a word's best guess of each kind is a translation at all, roughly.
 TRUST = {"parts": 0.4, "sound": 0.6, "cluster": 0.1}
-
-Rejected = frozenset[tuple[str, str]]  # Japanese key, English key
 
 
 class Candidate(NamedTuple):

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses import candidates
-from taiyaku.lexicon.senses.candidates import Candidate, Rejected
+from taiyaku.lexicon.senses.candidates import Candidate
 from taiyaku.lexicon.senses.unknown import Guesser
 from taiyaku.lexicon.senses.words import Word, find_words
 from taiyaku.lexicon.text.analysis import analyse

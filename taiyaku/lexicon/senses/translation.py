@@ -9,9 +9,10 @@ from scipy import sparse
 
 from taiyaku.conventions import OTHER
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses import choice
 from taiyaku.lexicon.senses import clusters as sense_clusters
-from taiyaku.lexicon.senses.candidates import Candidate, Candidates, Rejected, link_candidates, list_candidates
+from taiyaku.lexicon.senses.candidates import Candidate, Candidates, link_candidates, list_candidates
 from taiyaku.lexicon.senses.contexts import context_vectors
 from taiyaku.lexicon.senses.words import FoundWords, WordList, find_words
 from taiyaku.lexicon.text.corpus import Corpus
