@@ -7,6 +7,14 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+# Soft hyphens, spaces of no width, and marks of direction.
+UNSEEN = "\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe"
+# Text from PDF files has radicals for the kanji that look like them. NFKC leaves these, or gives an old form.
+_RADICALS = dict(
+    zip("⺎⺒⺠⻁⻄⻆⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲⼾⾭⿈⿊", "兀巳民虎西角長青食骨鬼麦黄斉歯竜亀戸青黄黒", strict=True)
+)
+# With the joiner and the variation selectors, which only choose a glyph.
+_NO_PART_OF_A_WORD = re.compile(f"[{UNSEEN}\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef{''.join(_RADICALS)}]")
 _JAPANESE = re.compile("[\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f]")
 _OPTIONAL_MARKS = re.compile("[・= ]|(?<=[ァ-ヶー]{2})ー$")
 _INNER_OKURIGANA = re.compile("(?<=[一-鿿])[りきちけめみれえび](?=[一-鿿])")
@@ -16,7 +24,9 @@ _NOT_PLURAL = ("ss", "us", "is")
 
 
 def normalise(text: str) -> str:
-    """NFKC, with control characters and lone surrogates as spaces."""
+    """NFKC, with control characters and lone surrogates as spaces, and without what is invisible."""
+    if not text.isascii():
+        text = _NO_PART_OF_A_WORD.sub(lambda found: _RADICALS.get(found[0], ""), text)
     return unicodedata.normalize("NFKC", _INVISIBLE.sub(" ", text))
 
 
