@@ -15,7 +15,7 @@ from jaconv import kata2hira
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry
 from taiyaku.spelling import english_key, japanese_key, normalise
 
-FORMAT = 1  # part of the cache key
+FORMAT = 2  # part of the cache key
 ORIGINS = ("glossary", "dictionary", "name", "mined")
 _STRING_COLUMNS = ("ja", "ja_key", "en", "en_key", "reading")
 _ROW = np.dtype(

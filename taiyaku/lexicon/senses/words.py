@@ -99,7 +99,7 @@ def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: WordList) 
         else:
             spellings = [(surface if surface.lower() == lemma else lemma, english_key(lemma))]
             if key != spellings[0][1] and dictionary.has("en", key):
-                spellings.insert(0, (surface.lower(), key))
+                spellings.insert(0, (surface.lower() if english_key(surface.lower()) == key else surface, key))
         for place, (text, word_key) in enumerate(spelling for spelling in spellings if spelling[1]):
             word = Word(text, word_key, corpus.lemma_reading[kind], corpus.standard[kind], corpus.loan[kind], pos)
             type_words[kind, place] = vocabulary.add(word, int(frequency[kind]), surface)

@@ -71,7 +71,7 @@ def _containing(db: sqlite3.Connection, search: KeySearch, lang: str, part: str)
 
 
 def _partial_matches(db: sqlite3.Connection, search: KeySearch, lang: str, text: str) -> Iterator[tuple[str, str]]:
-    # A key may end otherwise than the same letters inside a longer word: "study" is "studi", but not in "studying".
+    # A key may end otherwise than the same letters inside a longer word: "mice" is "mouse", but not in "micelle".
     whole, inner = key(lang, text), key(lang, f"{text}q")[:-1].strip()
     parts = [whole] if inner.startswith(whole) else [whole, inner]
     for match, start in (("prefix", "\n"), ("substring", "")) if whole else ():

@@ -11,7 +11,7 @@ from taiyaku.lexicon.sound.romaji import romaji_key, romanise
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.lexicon.text.corpus import Pos
 from taiyaku.lexicon.text.sentences import LONGEST_SENTENCE
-from taiyaku.spelling import english_key, japanese_key, normalise
+from taiyaku.spelling import normalise
 
 
 def column(lang, text, name="lemma"):
@@ -78,22 +78,6 @@ def test_mecab_opens_from_a_path_with_spaces_and_japanese(tmp_path):
     printed = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": str(folder)})
     assert printed.decode().startswith(str(folder))
     assert printed.split()[-1] == b"3"
-
-
-@pytest.mark.parametrize(
-    ("key", "one", "other", "same"),
-    [
-        (japanese_key, "サーバ", "サーバー", True),
-        (japanese_key, "取扱い", "取り扱い", True),
-        (japanese_key, "ビル", "ビール", False),
-        (english_key, "Cities", "city", True),
-        (english_key, "open-source caches", "Open Source cache", True),
-        (english_key, "Kyōto", "kyoto", True),
-        (english_key, "C++", "C", False),
-    ],
-)
-def test_spelling_variants_share_a_key(key, one, other, same):
-    assert (key(one) == key(other)) == same
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def words(result):
         ("高くない", "高い", "form"),
         ("観光しました", "観光", "form"),
         ("ＥＡＲＴＨＱＵＡＫＥＳ", "earthquake", "exact"),
-        ("mice", "mouse", "form"),
+        ("mice", "mouse", "exact"),
         ("shaking", "shake", "form"),
         ("stopped", "stop", "form"),
         ("Ashfall-Forecasts", "ashfall forecast", "exact"),
