@@ -25,7 +25,7 @@ GUESSED_LINK_POWER = 0.7  # where the text's own category is itself a guess from
 MERELY_ALIKE = 0.6
 # A fit is the mean of the measures, by their usual weights. Unrelated texts reach about this at their best node.
 CHANCE_FIT, CHANCE_FIT_WIDTH = 0.2, 0.04
-UNLINKED_TRUST = 0.8  # that the other tree has the subject, where the links do not say and a text fits
+UNLINKED_TRUST = 0.75  # that the other tree has the subject, where the links do not say and a text fits
 # A text fits nowhere below this share of the fit of the collection's own texts.
 LEAST_FIT_SHARE, LEAST_FIT, LEAST_FIT_WIDTH = 0.65, 0.13, 0.06
 NOWHERE_TRUST = 0.85  # a text may also belong to a category that has none of its words
