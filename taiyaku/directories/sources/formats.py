@@ -88,12 +88,12 @@ class _Curlie:
 
     def __init__(self) -> None:
         self.known: curlie.Known = {}
-        self.waiting: list[Member] = []
+        self.waiting: list[tuple[str, Member]] = []  # each with the name of its source
 
     def listings(self, reading: Reading) -> Iterator[Part]:
-        for member in self.waiting:
+        for own, member in self.waiting:
             with member.open() as stream:
-                yield odp.CURLIE, curlie.read_content(stream, member.name, reading, self.known)
+                yield odp.CURLIE._replace(name=own), curlie.read_content(stream, member.name, reading, self.known)
 
 
 def _read_vocabulary(stream: IO[bytes], name: str, syntax: str, reading: Reading) -> Vocabulary:
@@ -138,14 +138,14 @@ def _read_file(
 ) -> Iterator[Part]:
     name = member.name
     if kind == "content":
-        dump.waiting.append(member)
+        dump.waiting.append((own, member))
     elif kind == "structure":
-        yield odp.CURLIE, curlie.read_structure(stream, name, reading, dump.known)
+        yield odp.CURLIE._replace(name=own), curlie.read_structure(stream, name, reading, dump.known)
     elif kind == "dmoz":
-        yield odp.DMOZ, dmoz.read_dump(stream, name, reading)
+        yield odp.DMOZ._replace(name=own), dmoz.read_dump(stream, name, reading)
     elif kind == "page":
         page = directory_pages.DirectoryPage(as_text(stream, name).read(limits.MAX_FIELD_CHARS), name)
-        yield SAVED_PAGES, page.records(reading)
+        yield SAVED_PAGES._replace(name=own), page.records(reading)
     elif kind in SYNTAXES:
         reading.vocabularies.append((own, _read_vocabulary(stream, name, kind, reading)))
     elif kind == UNREAD:
@@ -240,6 +240,7 @@ def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[
     with ExitStack() as files:
         for path, name in paths:
             own = name if "://" in name else str(path.resolve()).encode(errors="replace").decode()
+            name = name.partition("?")[0] if "://" in name else name  # a query tells sources apart, but is no file name
             if path.is_dir():
                 yield from _read_members(folder_members(path), own, PurePosixPath(own).name or "root", reading)
                 continue
@@ -249,7 +250,7 @@ def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[
             else:
                 member, kind = _opened(stream, name), recognise(stream, reading)
                 if kind in ("table", "markup", "binary") and path.suffix.lower() in _NEVER_TABLES:
-                    place = PurePosixPath(own)
+                    place = PurePosixPath(name if "://" in name else own)
                     inside = PurePosixPath(place.parent.name or "root", place.name)
                     yield Source(own, "folder"), documents.read_documents([(member, inside)], reading)
                 else:

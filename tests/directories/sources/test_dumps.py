@@ -84,7 +84,7 @@ def test_a_newer_dump_replaces_listings_and_keeps_ids_pages_and_decisions(collec
 
     collection.crawl(write("january", tar(dump)))
     before = collection.everything()
-    collection.crawl(write("copy", tar(dump)))
+    collection.crawl(write("january", tar(dump)))
     assert collection.everything() == before
 
     collection.db.execute("INSERT INTO pages (url, text, fetched_at) VALUES ('http://kazan.example/', '噴火', '')")
