@@ -5,15 +5,21 @@ from collections.abc import Iterator
 
 from taiyaku.directories.sources.records import EditorLink, Source, join_path
 
-CURLIE = Source("Curlie", "curlie", "With content from Curlie.org, under the CC BY 3.0 licence.")
+# The first two sentences are word for word what Curlie's licence prescribes.
+_CURLIE_CREDIT = (
+    "With content from Curlie.org - the largest human-edited directory of the web. "
+    "Contribute by submitting a website or becoming an editor. Licence: CC BY 3.0."
+)
+CURLIE = Source("Curlie", "curlie", _CURLIE_CREDIT)
 DMOZ = Source("DMOZ", "dmoz", "With content from DMOZ, the Open Directory Project, under the CC BY 3.0 licence.")
-PAGES_CREDIT = "With content from DMOZ and Curlie.org, under the CC BY 3.0 licence."
+PAGES_CREDIT = f"{CURLIE.credit} {DMOZ.credit}"
 
 FORMATS = ("curlie", "dmoz", "pages")
 
 JAPANESE_ROOTS = ("World/Japanese", "Kids_and_Teens/International/Japanese", "Adult/World/Japanese")
 _JAPANESE = tuple(f"{root}/" for root in JAPANESE_ROOTS)
-_NOT_ENGLISH = ("World/", "Kids_and_Teens/International/", "Adult/World/", "/")
+_NOT_ENGLISH = ("World/", "Kids_and_Teens/International/", "Adult/World/")
+_WORLD_OF = {"Adult": "World", "Kids_and_Teens": "International"}  # these keep their own languages
 _INDEX_STEP = re.compile("[0-9A-Z]|[ぁ-んァ-ン]行?")
 FEWEST_INDEX_STEPS = 5
 
@@ -23,6 +29,15 @@ def clean_path(path: str, place: str) -> str:
     return join_path(steps[1:] if steps[0] == "Top" else steps, place)
 
 
+def in_language(code: str, path: str) -> str:
+    """Where the dumps have what curlie.org shows at /CODE/PATH. Languages but Japanese are named by their codes."""
+    if code == "en" or f"{path}/".startswith(_NOT_ENGLISH):
+        return path
+    top, _, rest = path.partition("/")
+    name = "Japanese" if code == "ja" else code
+    return f"{top}/{_WORLD_OF[top]}/{name}/{rest}" if top in _WORLD_OF else f"World/{name}/{path}"
+
+
 def language(path: str, adult: bool) -> str | None:
     """None for what is left out: other languages, the top, and Adult unless it is asked for."""
     path += "/"
@@ -30,7 +45,7 @@ def language(path: str, adult: bool) -> str | None:
         return None
     if path.startswith(_JAPANESE):
         return "ja"
-    return None if path.startswith(_NOT_ENGLISH) else "en"
+    return None if path.startswith((*_NOT_ENGLISH, "/")) else "en"
 
 
 def reason_left_out(path: str) -> str:
