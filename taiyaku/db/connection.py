@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from taiyaku.db import versions
+from taiyaku.db.requirements import check_sqlite
 from taiyaku.errors import TaiyakuError
 
 # A decision waits for a stage that is saving its result.
@@ -20,6 +21,7 @@ def exists(path: Path) -> bool:
 @contextmanager
 def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
     """The database at `path`, in autocommit mode. Anything but a database of ours is refused untouched."""
+    check_sqlite()
     try:
         if not exists(path):
             if not create:
@@ -62,8 +64,12 @@ def _create(path: Path) -> None:
     from taiyaku.files.output import replacing
 
     # The file appears whole or not at all: half a database would be refused as not ours.
-    with closing(versions.empty_database()) as db, replacing(path) as stream:
-        stream.write(db.serialize())
+    with (
+        closing(versions.empty_database()) as db,
+        replacing(path) as stream,
+        closing(sqlite3.connect(stream.name)) as new,
+    ):
+        db.backup(new)
 
 
 def _upgrade(db: sqlite3.Connection) -> bool:

@@ -1,6 +1,7 @@
 """Choosing where tasks run, and handing their results back in order."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -20,6 +21,7 @@ R = TypeVar("R")
 # What MPICH, Intel MPI, Slurm, Open MPI and MVAPICH set for the processes that they start.
 SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE")
 IN_FLIGHT_PER_WORKER = 4
+MOST_ON_WINDOWS = 61  # CPython refuses a larger pool of processes there
 
 _leader: "Leader | None" = None
 
@@ -40,6 +42,10 @@ def worker_count() -> int:
         return 1
     if _leader:
         return _leader.size
+    return min(_local_workers(), MOST_ON_WINDOWS) if sys.platform == "win32" else _local_workers()
+
+
+def _local_workers() -> int:
     if asked := os.environ.get("TAIYAKU_WORKERS"):
         if not asked.isdecimal() or int(asked) < 1:
             raise TaiyakuError(f"TAIYAKU_WORKERS must be a whole number from 1 up, not {asked!r}")

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.parallel import checkpoints, resumable, spread
+from taiyaku.parallel import checkpoints, resumable, spread, worker_count
 
 JOBS = [sys.executable, str(Path(__file__).with_name("jobs.py"))]
 MPIEXEC = str(Path(sys.executable).with_name("mpiexec"))
@@ -37,6 +37,15 @@ def test_tasks_are_read_lazily_and_come_back_in_order(threads):
 
 def test_a_single_task_runs_inline():
     assert list(spread(lambda shared, task: os.getpid(), None, [0])) == [os.getpid()]
+
+
+@pytest.mark.parametrize(("platform", "workers"), [("win32", 61), ("darwin", 128)])
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch, platform, workers):
+    with monkeypatch.context() as patch:
+        patch.setenv("TAIYAKU_WORKERS", "128")
+        patch.setattr(sys, "platform", platform)
+        found = worker_count()
+    assert found == workers
 
 
 def test_a_bad_worker_count_is_named(monkeypatch):
