@@ -21,7 +21,7 @@ from taiyaku.cli.options import column_option, db_option, reads_files
     metavar="ITEMS",
     help="A table with the columns id, and title or text. Or a .txt file with an item on each line.",
 )
-@column_option(("id", "title", "text", "lang"))
+@column_option("id", "title", "text", "lang")
 @click.option("--into", type=click.Choice(["ja", "en"]), help="The tree. Default: that of the other language.")
 @click.option("--lang", type=click.Choice(["ja", "en"]), help="The items' language. Default: told from each item.")
 @click.option("--all", "every", is_flag=True, help="The best five places of every item.")

@@ -7,11 +7,8 @@ from typing import Any
 
 import click
 
-from taiyaku.cli.options import column_option, encoding_option
+from taiyaku.cli.options import GLOSSARY_ROLES, LINK_ROLES, SOURCE_ROLES, column_option, encoding_option
 from taiyaku.pipeline.stages.crawl import CrawlOptions
-
-COLUMNS = ("lang", "category", "category_id", "url", "title", "text", "synonyms", "definition")
-
 
 _OPTIONS = [
     click.option("--only-ja", metavar="PATH", multiple=True, help="Take only this Japanese subtree. Repeatable."),
@@ -20,9 +17,9 @@ _OPTIONS = [
     click.option(
         "--lang",
         type=click.Choice(["ja", "en"]),
-        help="The language of tables and files that do not say, and the side that a bilingual vocabulary is.",
+        help="The language of files and of tables with no lang column, and the side to take of a bilingual tree.",
     ),
-    column_option(COLUMNS, "category", "Repeat category for a column at each level."),
+    column_option(*SOURCE_ROLES, *GLOSSARY_ROLES, *LINK_ROLES, more_help="Repeat category or code for each level."),
     encoding_option,
     click.option(
         "--add", is_flag=True, help="Keep earlier sources. Otherwise a crawl replaces the languages it brings."

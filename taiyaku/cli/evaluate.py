@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from taiyaku.cli.options import EXISTING_FILE, db_option, reads_files, seed_option
+from taiyaku.cli.options import EXISTING_FILE, LINK_ROLES, column_option, db_option, reads_files, seed_option
 
 
 @click.command()
@@ -19,9 +19,12 @@ from taiyaku.cli.options import EXISTING_FILE, db_option, reads_files, seed_opti
     show_default=True,
     help="Without REFERENCE, hold back one in this many altlang links at a time.",
 )
+@column_option(*LINK_ROLES)
 @seed_option
 @reads_files
-def evaluate(reference: Path | None, db: Path, errors: bool, folds: int, seed: int) -> None:
+def evaluate(
+    reference: Path | None, db: Path, errors: bool, folds: int, columns: tuple[tuple[str, str], ...], seed: int
+) -> None:
     """Score the category links.
 
     REFERENCE is a table of right links: ja, en, and optionally relation. Without it, the editors' altlang links of a
@@ -35,7 +38,7 @@ def evaluate(reference: Path | None, db: Path, errors: bool, folds: int, seed: i
     from taiyaku.files.output import write_table
     from taiyaku.pipeline.results.evaluate import ERROR_COLUMNS, against_editors, against_reference
 
-    result = against_reference(db, reference) if reference else against_editors(db, folds, seed)
+    result = against_reference(db, reference, columns) if reference else against_editors(db, folds, seed)
     if errors:
         write_table(sys.stdout, ERROR_COLUMNS, result.errors())
     else:

@@ -49,19 +49,26 @@ def printable(text: str) -> str:
     return re.sub("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]", " ", text)
 
 
-def column_option(names: tuple[str, ...], repeatable: str = "", more_help: str = "") -> Callable:
+# What `--column` may name in each kind of table.
+VERDICT_ROLES = ("decision", "correction", "status", "forbidden", "fuzzy")
+SOURCE_ROLES = (
+    *("lang", "category", "category_id", "parent", "code"),
+    *("url", "id", "title", "text", "synonyms", "definition"),
+)
+GLOSSARY_ROLES = ("ja", "en", "reading", *VERDICT_ROLES)
+LINK_ROLES = ("ja", "en", "ja_id", "en_id", "relation", *VERDICT_ROLES)
+
+
+def column_option(*roles: str, more_help: str = "") -> Callable:
     """`--column NAME=HEADER`, which a command receives as the pairs `columns`."""
+    names = ", ".join(dict.fromkeys(roles))
 
     def parse(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
-        pairs = tuple(
-            (ours.strip().lower(), theirs.strip()) for ours, _, theirs in (value.partition("=") for value in values)
-        )
-        for value, (ours, theirs) in zip(values, pairs, strict=True):
-            if ours not in names or not theirs:
-                raise click.BadParameter(f"{value!r} is not NAME=HEADER, where NAME is one of {', '.join(names)}")
-            if ours != repeatable and sum(ours == other for other, _ in pairs) > 1:
-                raise click.BadParameter(f"{ours} is named twice")
-        return pairs
+        parts = [value.partition("=") for value in values]
+        for value, (ours, equals, _) in zip(values, parts, strict=True):
+            if ours.strip().lower() not in roles or not equals:
+                raise click.BadParameter(f"{value!r} is not NAME=HEADER, where NAME is one of {names}")
+        return tuple((ours.strip().lower(), theirs.strip()) for ours, _, theirs in parts)
 
-    help = f"Where a table has one of {', '.join(names)}. {more_help}".strip()
+    help = f"Where a table has one of {names}. HEADER may be a column's number, or empty for none. {more_help}".strip()
     return click.option("--column", "columns", metavar="NAME=HEADER", multiple=True, callback=parse, help=help)

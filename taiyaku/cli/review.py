@@ -6,17 +6,18 @@ from pathlib import Path
 
 import click
 
-from taiyaku.cli.options import EXISTING_FILE, db_option, reads_files
+from taiyaku.cli.options import EXISTING_FILE, column_option, db_option, reads_files
 from taiyaku.progress import log
 
 
 @click.command()
 @db_option
 @click.option("--import", "sheet", type=EXISTING_FILE, help="Take the decisions in a spreadsheet, and serve no page.")
+@column_option("ja", "en", "decision", "correction", "relation", "kind")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free port.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the page in your browser.")
 @reads_files
-def review(db: Path, sheet: Path | None, port: int, open_browser: bool) -> None:
+def review(db: Path, sheet: Path | None, columns: tuple[tuple[str, str], ...], port: int, open_browser: bool) -> None:
     """Accept, reject and correct results, on a local page or from a spreadsheet.
 
     Decisions are in force in lookups and exports at once, outlive every recrawl and rerun, and steer the next run.
@@ -31,9 +32,12 @@ def review(db: Path, sheet: Path | None, port: int, open_browser: bool) -> None:
     with connect(db) as connection:
         if sheet:
             from taiyaku.db.decisions import record
+            from taiyaku.files.account import Account
             from taiyaku.pipeline.results.decide import read_sheet
 
-            found = read_sheet(connection, sheet)
+            found = read_sheet(connection, sheet, columns, account := Account())
+            for line in account.lines():
+                log.info(line)
             changed = record(connection, found)
             counts = Counter((decision.kind, decision.verdict) for decision in found)
             tally = ", ".join(f"{kind} pairs {verdict} {count:,}" for (kind, verdict), count in sorted(counts.items()))

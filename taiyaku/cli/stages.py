@@ -10,7 +10,16 @@ import click
 from click.core import ParameterSource
 
 from taiyaku.cli.crawl_options import crawl_options
-from taiyaku.cli.options import EXISTING_FILE, db_option, encoding_option, seed_option
+from taiyaku.cli.options import (
+    EXISTING_FILE,
+    GLOSSARY_ROLES,
+    LINK_ROLES,
+    SOURCE_ROLES,
+    column_option,
+    db_option,
+    encoding_option,
+    seed_option,
+)
 from taiyaku.pipeline.settings import EVIDENCE, SENSE_METHODS, Settings
 from taiyaku.progress import log
 
@@ -80,6 +89,7 @@ _OPTIONS = {
     ),
     "seed": seed_option,
     "encoding": encoding_option,
+    "columns": column_option(*GLOSSARY_ROLES, *LINK_ROLES),
 }
 
 
@@ -104,7 +114,9 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
-@_settings_options(*(name for name in _OPTIONS if name != "encoding"))  # which the crawl's options have
+@_settings_options(
+    *(name for name in _OPTIONS if name not in ("encoding", "columns"))
+)  # which the crawl's options have
 @crawl_options
 def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **values: Any) -> None:
     """Crawl, translate, align and extract, skipping what is current.
@@ -121,6 +133,7 @@ def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **va
     from taiyaku.pipeline.stages import run as running
 
     values["encoding"] = crawl_settings.encoding
+    values["columns"] = tuple(each for each in crawl_settings.columns if each[0] not in SOURCE_ROLES)
     if sources:
         settings = Settings(**values)
     else:
@@ -155,7 +168,7 @@ def _run_stage(stage: str, db: Path, values: dict[str, Any]) -> None:
 
 
 @click.command()
-@_settings_options("dictionaries", "glossaries", "senses", "seed", "encoding")
+@_settings_options("dictionaries", "glossaries", "senses", "seed", "encoding", "columns")
 def translate(db: Path, **values: Any) -> None:
     """Find words, and choose a translation for each occurrence.
 
@@ -170,7 +183,7 @@ def translate(db: Path, **values: Any) -> None:
 
 @click.command()
 @_settings_options(
-    "anchors", "encoder", "without", "prune", "judge", "judge_model", "judge_requests", "seed", "encoding"
+    "anchors", "encoder", "without", "prune", "judge", "judge_model", "judge_requests", "seed", "encoding", "columns"
 )
 def align(db: Path, **values: Any) -> None:
     """Link categories, and pair documents.

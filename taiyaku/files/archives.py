@@ -17,12 +17,15 @@ from taiyaku.files.encodings import encoding_of
 from taiyaku.files.streams import BLOCK, open_binary, reading, unpack, zip_members
 
 _UTF8_NAME = 0x800
+HIDDEN = "hidden files and folders"
+OnLeftOut = Callable[[str, str], None]  # called with the reason and the name
 
 
 class Member(NamedTuple):
     name: str  # for messages
     path: PurePosixPath  # inside its folder or archive
     open: Callable[[], AbstractContextManager[IO[bytes]]]
+    folder: PurePosixPath = PurePosixPath()  # the name of the folder that `path` starts in, where it is known
 
 
 def _hidden(name: str) -> bool:
@@ -33,7 +36,7 @@ def _printable(name: str) -> str:
     return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
-def files_in(folder: Path) -> Iterator[Path]:
+def files_in(folder: Path, leave_out: OnLeftOut = lambda *_: None) -> Iterator[Path]:
     """The visible files below a folder, in order. Links are not followed out of it."""
 
     def fail(error: OSError) -> None:
@@ -41,31 +44,35 @@ def files_in(folder: Path) -> Iterator[Path]:
 
     root = folder.resolve()
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = sorted(name for name in folders if not _hidden(name))
-        for name in sorted(names):
-            path = Path(parent, name)
-            if not _hidden(name) and path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(root)):
+        for path in (Path(parent, name) for name in sorted(folders + names)):
+            if _hidden(path.name):
+                leave_out(HIDDEN, _printable(str(path)))
+            elif path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(root)):
                 yield path
+            elif path.is_symlink() or not path.is_dir():
+                leave_out("links that are not followed", _printable(str(path)))
+        folders[:] = sorted(name for name in folders if not _hidden(name))
 
 
-def folder_members(folder: Path) -> Iterator[Member]:
-    for path in files_in(folder):
+def folder_members(folder: Path, leave_out: OnLeftOut) -> Iterator[Member]:
+    name = PurePosixPath(_printable(folder.resolve().name))
+    for path in files_in(folder, leave_out):
         inside = PurePosixPath(_printable(path.relative_to(folder).as_posix()))
-        yield Member(_printable(str(path)), inside, partial(open_binary, path))
+        yield Member(_printable(str(path)), inside, partial(open_binary, path), name)
 
 
-def archive_members(stream: IO[bytes], name: str) -> Iterator[Member] | None:
+def archive_members(stream: IO[bytes], name: str, leave_out: OnLeftOut) -> Iterator[Member] | None:
     """None unless the stream is a tar or zip archive. A member can be read for as long as it is referred to."""
     stream.seek(0)
     head = stream.read(tarfile.BLOCKSIZE)
     stream.seek(0)
     if head[257:262] == b"ustar":
-        return _tar_members(stream, name)
+        return _tar_members(stream, name, leave_out)
     if head.startswith(b"PK\x03\x04"):
         with reading(name):
             archive = zipfile.ZipFile(stream)
         if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook
-            return _zip_members(archive, name, stream.seek(0, os.SEEK_END))
+            return _zip_members(archive, name, stream.seek(0, os.SEEK_END), leave_out)
     return None
 
 
@@ -87,27 +94,31 @@ class _Copy:
         self._files.close()
 
 
-def _member(archive: str, inside: str, content: IO[bytes]) -> Iterator[Member]:
+def _member(archive: str, inside: str, content: IO[bytes], leave_out: OnLeftOut) -> Iterator[Member]:
     steps = [step for step in _printable(inside).replace("\\", "/").split("/") if step not in ("", ".", "..")]
-    if steps and not any(map(_hidden, steps)):
-        name = "/".join([archive, *steps])
+    name = "/".join([archive, *steps])
+    if any(map(_hidden, steps)):
+        leave_out(HIDDEN, name)
+    elif steps:
         yield Member(name, PurePosixPath(*steps), _Copy(content, name))
 
 
-def _tar_members(stream: IO[bytes], name: str) -> Iterator[Member]:
+def _tar_members(stream: IO[bytes], name: str, leave_out: OnLeftOut) -> Iterator[Member]:
     with reading(name), tarfile.open(fileobj=stream, mode="r:") as archive:
         for info in archive:
             if info.issparse():
                 raise TaiyakuError(f"{name} holds a sparse file, {_printable(info.name)}; unpack it first")
             if info.isfile() and (content := archive.extractfile(info)):
-                yield from _member(name, info.name, content)
+                yield from _member(name, info.name, content, leave_out)
+            elif not info.isdir():
+                leave_out("links that are not followed", f"{name}/{_printable(info.name)}")
         # tarfile takes a cut or damaged header for the end. Reading on also makes gzip compare its checksum.
         padding = [not block.strip(b"\0") for block in iter(partial(stream.read, BLOCK), b"")]
         if not padding or not all(padding):
             raise tarfile.ReadError("the archive does not end properly")
 
 
-def _zip_members(archive: zipfile.ZipFile, name: str, size: int) -> Iterator[Member]:
+def _zip_members(archive: zipfile.ZipFile, name: str, size: int, leave_out: OnLeftOut) -> Iterator[Member]:
     members = zip_members(archive, name, size)
     # Windows writes names in the local encoding, and zipfile reads those as cp437.
     raw = {info: info.filename.encode("cp437") for info in members if not info.flag_bits & _UTF8_NAME}
@@ -115,6 +126,5 @@ def _zip_members(archive: zipfile.ZipFile, name: str, size: int) -> Iterator[Mem
     with reading(name):
         for info in members:
             with archive.open(info) as content:
-                yield from _member(
-                    name, raw[info].decode(encoding, "replace") if info in raw else info.filename, content
-                )
+                inside = raw[info].decode(encoding, "replace") if info in raw else info.filename
+                yield from _member(name, inside, content, leave_out)

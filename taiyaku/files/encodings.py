@@ -14,8 +14,9 @@ from taiyaku.progress import log
 UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 # A file in one of these cannot be mistaken for another, so --encoding does not apply to it.
 EVIDENT = (*UTF_8, "utf-16", "iso2022_jp_2", "iso2022_jp_ext")
-# Of each family, the widest: cp932 has ①, and euc_jis_2004 has ㎝.
 GUESSED = ("cp932", "euc_jis_2004", "cp1252")
+# Beyond plain EUC-JP, Windows and JIS X 0213 put different kanji at one code, so a file's owner must say which it is.
+_FOR_FILES = {"euc_jis_2004": "euc_jp"}
 # ASCII fits every encoding, and much of it would make a few Japanese words pass for Western ones.
 _BEYOND_ASCII = re.compile(rb"(?:[\x80-\xff]|\x1b\$)[^\r\n]*")
 
@@ -64,7 +65,7 @@ def encoding_of(sample: bytes, name: str = "") -> str:
     if codec in UTF_8:
         return "utf-8-sig"
     if name:
-        files[name] = codec
+        codec = files[name] = codec if stated else _FOR_FILES.get(codec, codec)
     return codec
 
 

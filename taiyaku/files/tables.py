@@ -1,158 +1,158 @@
-"""Tables as users save them: TSV, CSV, JSON Lines or a workbook, with the header found by its column names."""
+"""The one way from a table, as users save it, to rows with named cells."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.rows import (
-    OnDamage,
-    Row,
-    cell_text,
-    delimited_rows,
-    json_array_as_lines,
-    json_records,
-    refuse,
-    refuse_huge,
-)
-from taiyaku.files.streams import as_text, open_binary
-from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
+from taiyaku.files.account import Account, Taken
+from taiyaku.files.columns import Columns, Heading, Named, Places, headers_of, word_key
+from taiyaku.files.grids import CellGrid, grids
+from taiyaku.files.markup import UNCLEAN, clean
+from taiyaku.files.output import unguard
+from taiyaku.files.rows import OnDamage, Row, refuse, refuse_huge
+from taiyaku.files.streams import open_binary
+from taiyaku.files.verdicts import ruling
+from taiyaku.progress import log
 
 if TYPE_CHECKING:
     import numpy as np
-
-DELIMITERS = "\t,;|"
-_JSON_LINES = re.compile(r'(?:\s|(?:#|//).*\n)*\{\s*"')
-_NOT_IN_NAME = re.compile(r"[\s_\-\ufeff]+")
 
 
 class MissingColumnsError(TaiyakuError):
     """The file is not a table with the required columns."""
 
 
-def column_key(name: str) -> str:
-    return _NOT_IN_NAME.sub("", unicodedata.normalize("NFKC", name).casefold())
+class Table:
+    """A file or one sheet of it. What it does not give goes into the account."""
+
+    def __init__(
+        self, grid: CellGrid, heading: Heading, columns: Columns, account: Account, on_damage: OnDamage
+    ) -> None:
+        self.name, self.sheet, self.header, self.places = grid.name, grid.sheet, heading.header, heading.places
+        self.above = grid.head[: heading.start]  # with the header
+        self._rows = chain(grid.head[heading.start :], grid.rest)
+        self.columns, self.account, self._on_damage = columns, account, on_damage
+
+    def place(self, line: int) -> str:
+        return f"{self.name}, line {line}"
+
+    def taken(self, kind: str, places: Places | None = None) -> Taken:
+        found = sorted((self.places if places is None else places).items(), key=lambda each: each[1])
+        return Taken(self.name, kind, tuple((role, self.header[at].strip()) for role, each in found for at in each))
+
+    def rows(self, used: Iterable[int] | None = None) -> Iterator[Row]:
+        """Whole rows, as wide as the header, without empty ones. Columns outside `used` are named as left out."""
+        width, account = len(self.header), self.account
+        unused = set(range(width)).difference(chain(*self.places.values()) if used is None else used)
+        names = {cell for cell in self.header if cell}
+        for line, cells in self.above:
+            if cells != self.header[: len(cells)] and (text := "".join(cells).strip()) and not _is_comment(text):
+                account.leave_out("rows above a header", self.place(line))
+        for line, cells in self._rows:
+            whole = "".join(cells)
+            if not whole or whole.isspace() or (cells[0] in names and set(filter(None, cells)) == names):
+                continue
+            if len(whole) > limits.MAX_FIELD_CHARS:
+                refuse_huge(self.place(line))
+            if whole[0] in "#`" and _is_comment(whole) and (width > 1 or whole[0] == "`") and not any(cells[1:]):
+                account.leave_out("comments", self.place(line))
+            elif len(cells) > width and "".join(cells[width:]).strip():
+                self._on_damage(self.place(line), f"{len(cells)} cells where the header has {width}")
+            else:
+                cells = list(map(clean if UNCLEAN.search(whole) else str.strip, cells))
+                if len(cells) < width:
+                    cells += [""] * (width - len(cells))
+                for place in sorted(place for place in unused if cells[place]) if unused else ():
+                    unused.remove(place)
+                    account.leave_out(f"columns of {self.name}", self.header[place].strip() or f"column {place + 1}")
+                yield line, cells
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line and its cells by role. A role with no column is "", and one with several has a line each."""
+        empty = dict.fromkeys(self.columns.names, "")
+        for line, cells in self.rows():
+            yield line, empty | by_role(cells, self.places)
 
 
-@dataclass(frozen=True)
-class Columns:
-    required: Sequence[str]
-    optional: Sequence[str] = ()
-    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)  # in place of a column's own name, best first
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.required, *self.optional]
-
-    def locate(self, header: Sequence[str]) -> dict[str, int]:
-        """The position of each column that `header` has."""
-        keys = [column_key(cell[:200]) for cell in header[: limits.MAX_COLUMNS]]
-        found = {}
-        for name in self.names:
-            for alias in map(column_key, self.aliases.get(name, [name])):
-                if alias in keys:
-                    found[name] = keys.index(alias)
-                    break
-        return found
-
-    def missing(self, header: Sequence[str]) -> list[str]:
-        found = self.locate(header)
-        return [name for name in self.required if name not in found]
+def _is_comment(text: str) -> bool:
+    return text.startswith(("#", "```"))
 
 
-class Table(NamedTuple):
-    """A file or one sheet of it."""
-
-    name: str
-    header: list[str]
-    rows: Iterator[Row]  # those below the header
-    keys: Sequence[str] = ()  # of the first records of JSON, whose `header` is all the wanted columns
+def by_role(cells: Sequence[str], places: Places) -> dict[str, str]:
+    return {
+        role: unguard(cells[each[0]]) if len(each) == 1 else "\n".join(unguard(cells[at]) for at in each if cells[at])
+        for role, each in places.items()
+    }
 
 
-def find_tables(stream: IO[bytes], name: str, columns: Columns, on_damage: OnDamage = refuse) -> Iterator[Table]:
-    """The table in a text file, or every sheet of a workbook that has the required columns."""
-    stream.seek(0)
-    seen: list[list[str]] = []  # rows that were not the header
-
-    def header_in(rows: Iterator[Row]) -> list[str] | None:
-        for _, cells in islice(rows, limits.MAX_HEADER_LINE):
-            if not columns.missing(cells):
-                return cells
-            seen.append(cells[: limits.MAX_COLUMNS])
-        return None
-
-    if stream.read(4) in WORKBOOK_MAGIC:
-        found = False
-        for sheet, rows in sheets(stream, name):
-            if header := header_in(rows):
-                found = True
-                yield Table(f"{name}, sheet {sheet}", header, rows)
-        if found:
-            return
-    else:
-        text: Iterator[str] = as_text(stream, name)
-        head = list(islice(text, limits.MAX_HEADER_LINE))
-        if re.match(r"\s*\[\s*\{", "".join(line[:100] for line in head)):
-            text = iter(json_array_as_lines("".join(chain(head, text)), name))
-            head = list(islice(text, limits.MAX_HEADER_LINE))
-        if _JSON_LINES.match("\n".join(line[:100] for line in head)):
-            keys = [key for _, record in json_records(head, name, lambda *_: None) for key in record]
-            if header_in(iter([(0, list(dict.fromkeys(keys)))])):
-                yield Table(name, columns.names, _json_rows(chain(head, text), name, columns, on_damage), keys)
-                return
-        else:
-            headers = {each: header_in(delimited_rows(head, each, name)) for each in DELIMITERS}
-            delimiter = max(DELIMITERS, key=lambda each: len(columns.locate(headers[each] or [])))
-            rows = delimited_rows(chain(head, text), delimiter, name)
-            if headers[delimiter] and (header := header_in(rows)):
-                yield Table(name, header, rows)
-                return
-    raise _missing_columns(name, columns, seen)
+def find_tables(
+    stream: IO[bytes], name: str, columns: Columns, account: Account, on_damage: OnDamage = refuse
+) -> Iterator[Table]:
+    """Those of a file that have the columns. It is an error if none has."""
+    passed, found = [], False
+    for grid in grids(stream, name, columns, account, on_damage):
+        if heading := columns.heading(grid.head):
+            found = True
+            yield Table(grid, heading, columns, account, on_damage)
+        elif any("".join(cells).strip() for _, cells in grid.head):
+            passed.append(grid)
+    if not found:
+        raise MissingColumnsError(f"{name} {columns.complaint([row for grid in passed for row in grid.head])}")
+    for grid in passed:
+        account.leave_out("sheets and tables without the needed columns", grid.name)
 
 
-def _json_rows(lines: Iterator[str], name: str, columns: Columns, on_damage: OnDamage) -> Iterator[Row]:
-    keys: list[str] = []
-    sources: list[str | None] = []
-    for number, record in json_records(lines, name, on_damage):
-        if list(record) != keys or not sources:
-            keys = list(record)
-            found = columns.locate(keys)
-            sources = [keys[found[column]] if column in found else None for column in columns.names]
-        yield number, ["" if key is None else cell_text(record[key]) for key in sources]
+def first_table(stream: IO[bytes], name: str, columns: Columns) -> Table | None:
+    """For telling what a file holds."""
+    with suppress(MissingColumnsError):
+        return next(find_tables(stream, name, columns, Account(), lambda *_: None))
+    return None
 
 
-def _missing_columns(name: str, columns: Columns, seen: list[list[str]]) -> MissingColumnsError:
-    seen = [[cell.strip() for cell in cells if cell.strip()] for cells in seen]
-    if not any(seen):
-        return MissingColumnsError(f"{name} is empty")
-    nearest = max(seen[:1] + seen, key=lambda cells: (len(columns.locate(cells)), min(len(cells), 2)))
-    wanted = " or ".join(columns.aliases.get(column, [column])[0] for column in columns.missing(nearest))
-    shown = "".join(filter(str.isprintable, ", ".join(nearest)[:100]))
-    return MissingColumnsError(f"{name} has no column named {wanted}; its header seems to be: {shown}")
+def unfound(named: Named, account: Account) -> list[str]:
+    """The `--column` options, of those given, whose header no table had."""
+    headers = {word_key(header) for taken in account.read for _, header in taken.columns}
+    return [
+        f"no table has a column named {name}, which --column {role}={name} asks for"
+        for role, name in named
+        if name and not name.isdecimal() and word_key(name) not in headers
+    ]
 
 
-def records(table: Table, columns: Columns, on_damage: OnDamage = refuse) -> Iterator[Row]:
-    """The cells of `columns.names` in each row, stripped. Empty rows and repeats of the header are left out."""
-    width, found = len(table.header), columns.locate(table.header)
-    positions = [found.get(name, width) for name in columns.names]
-    for number, cells in table.rows:
-        whole = "".join(cells)
-        if not whole or whole.isspace() or cells == table.header:
-            continue
-        if len(whole) > limits.MAX_FIELD_CHARS:
-            refuse_huge(f"{table.name}, line {number}")
-        if len(cells) > width and "".join(cells[width:]).strip():
-            on_damage(f"{table.name}, line {number}", f"{len(cells)} cells where the header has {width}")
-        else:
-            cells += [""] * (width + 1 - len(cells))
-            yield number, [cells[position].strip() for position in positions]
+@contextmanager
+def open_tables(path: Path, columns: Columns, kind: str, account: Account, name: str = "") -> Iterator[Iterator[Table]]:
+    """For a command that reads one file, which must then have every column that the user names."""
+
+    def tables() -> Iterator[Table]:
+        for table in find_tables(stream, name or str(path), columns, account):
+            account.read.append(table.taken(kind))
+            if len(account.read) == 1 and (wrong := unfound(columns.named, account)):
+                refuse(name or str(path), wrong[0])
+            yield table
+
+    with open_binary(path, name) as stream:
+        yield tables()
+
+
+def _plain_tables(path: Path | str, names: Mapping[str, Sequence[str]], required: Sequence[str]) -> Iterator[Table]:
+    """Of a job whose columns have fixed names."""
+    account = Account()
+    with open_binary(path) as stream:
+        yield from find_tables(stream, str(path), _FixedColumns(names, [required]), account)
+    for line in account.losses():
+        log.info(line)
+
+
+class _FixedColumns(Columns):
+    def advice(self, missing: list[str]) -> str:
+        return ""
 
 
 def read_table(
@@ -161,13 +161,20 @@ def read_table(
     optional: Sequence[str] = (),
     aliases: Mapping[str, Sequence[str]] | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line number and cells by column name. A missing cell or optional column is ""."""
-    columns = Columns(required, optional, aliases or {})
-    names = columns.names
-    with open_binary(path) as stream:
-        for table in find_tables(stream, str(path), columns):
-            for number, cells in records(table, columns):
-                yield number, dict(zip(names, cells, strict=True))
+    """The line and cells of each row that its own decision or status lets stand. A missing cell is "".
+
+    A correction takes the place of the last required cell.
+    """
+    names = {name: (aliases or {}).get(name, [name]) for name in (*required, *optional)}
+    for table in _plain_tables(path, headers_of("verdict") | names, required):
+        for line, row in table.records():
+            verdict, cells = ruling(row, table.place(line), table.account), {name: row[name] for name in names}
+            if verdict.holds:
+                yield line, cells
+            elif verdict.rejected and not verdict.correction:
+                table.account.leave_out("rejected rows", table.place(line))
+            if verdict.correction:
+                yield line, cells | {required[-1]: verdict.correction}
 
 
 class Coded(NamedTuple):
@@ -183,26 +190,26 @@ def read_coded(
     """A long table as arrays. No cell may be empty, except in a column of numbers that has one of the `defaults`."""
     import numpy as np
 
-    defaults = defaults or {}
-    columns = Columns([*text, *(name for name in numbers if name not in defaults)], list(defaults))
-    seen: dict[str, dict[str, int]] = {name: defaultdict(count().__next__) for name in columns.names}
-    parts = {name: [np.zeros(0, np.int32)] for name in columns.names}
+    defaults, names = defaults or {}, [*text, *numbers]
+    required = [name for name in names if name not in defaults]
+    seen: dict[str, dict[str, int]] = {name: defaultdict(count().__next__) for name in names}
+    parts = {name: [np.zeros(0, np.int32)] for name in names}
     line_parts = [np.zeros(0, np.int64)]
-    with open_binary(path) as stream:
-        for table in find_tables(stream, str(path), columns):
-            rows = records(table, columns)
-            while batch := list(islice(rows, 512)):
-                line_numbers, cells = zip(*batch, strict=True)
-                line_parts.append(np.array(line_numbers))
-                for name, values in zip(columns.names, zip(*cells, strict=True), strict=True):
-                    parts[name].append(np.fromiter(map(seen[name].__getitem__, values), np.int32, len(values)))
+    for table in _plain_tables(path, {name: [name] for name in names}, required):
+        rows = table.rows()
+        while batch := list(islice(rows, 512)):
+            line_parts.append(np.array([line for line, _ in batch]))
+            for name in names:
+                at = table.places.get(name)
+                values = [cells[at[0]] for _, cells in batch] if at else [""] * len(batch)
+                parts[name].append(np.fromiter(map(seen[name].__getitem__, values), np.int32, len(values)))
     lines = np.concatenate(line_parts)
-    codes = {name: np.concatenate(parts[name]) for name in columns.names}
+    codes = {name: np.concatenate(parts[name]) for name in names}
 
     def fail(name: str, value: str, cause: str) -> None:
         refuse(f"{path}, line {lines[np.argmax(codes[name] == seen[name][value])]}", f"{name} {cause}")
 
-    for name in columns.required:
+    for name in required:
         if "" in seen[name]:
             fail(name, "", "is empty")
     parsed = {}

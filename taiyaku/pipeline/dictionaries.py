@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from taiyaku.db import decisions, jamdict
+from taiyaku.files.account import Account
 from taiyaku.files.cache import cache_folder
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
@@ -19,22 +20,25 @@ from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log, track
 
 
-def load_dictionary(settings: Settings) -> Dictionary:
+def load_dictionary(settings: Settings, account: Account | None = None) -> Dictionary:
     """The dictionaries with the glossaries in front. Mined and reviewed pairs are the caller's to add."""
     folder = cache_folder() / "dictionaries" / _content_key(settings)
     if not folder.exists():
         with decoding(settings.encoding):
             _compile(settings.dictionaries, folder)
-    return Dictionary(folder).adding(glossary_entries(settings))
+    return Dictionary(folder).adding(glossary_entries(settings, account))
 
 
-def glossary_entries(settings: Settings) -> list[DictionaryEntry]:
+def glossary_entries(settings: Settings, account: Account | None = None) -> list[DictionaryEntry]:
     with decoding(settings.encoding):
-        return [entry for path in settings.glossaries for entry in read_glossary(path)]
+        return [entry for path in settings.glossaries for entry in read_glossary(path, settings.columns, account)]
 
 
 def reviewed_dictionary(
-    db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[str, str, str]] = ()
+    db: sqlite3.Connection,
+    settings: Settings,
+    mined: Sequence[tuple[str, str, str]] = (),
+    account: Account | None = None,
 ) -> tuple[Dictionary, Rejected]:
     """With the accepted pairs in front, and the rejected ones beside it. `mined` has terms, readings and English."""
     decided = decisions.read(db, "term")
@@ -43,7 +47,7 @@ def reviewed_dictionary(
     ]
     found = [DictionaryEntry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
     rejected = frozenset(decision.subject() for decision in decided if decision.verdict == "rejected")
-    dictionary = load_dictionary(settings).adding(found + accepted)
+    dictionary = load_dictionary(settings, account).adding(found + accepted)
     return dictionary, rejected | dictionary.forbidden
 
 

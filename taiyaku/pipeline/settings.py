@@ -31,8 +31,10 @@ class Settings:
     judge_model: str | None = None  # without `judge`, only its stored answers count
     judge_requests: int = 500  # the most that one run sends
     encoding: str | None = None  # of the dictionaries, glossaries and anchors that are not Unicode
+    columns: tuple[tuple[str, str], ...] = ()  # of the glossaries and anchors: a role, and the user's header
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", tuple(map(tuple, self.columns)))  # stored as lists
         if self.judge:
             _check_judge_url(self.judge)
             if not self.judge_model:

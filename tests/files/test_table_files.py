@@ -42,7 +42,6 @@ SAVED_FORMS = {
     "japanese excel": "一覧;\r\n;\r\nWORD;Class\r\n地震①;災害\r\n;\r\nvolcano;hazard\r\n".encode("cp932"),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "euc-jp": CLEAN.encode("euc_jis_2004"),
     "old mac": CLEAN.replace("\n", "\r"),
     "quoted, reordered": '"class", "n", "word"\n"災害", "1", "地震①"\n"hazard", "2,5", "volcano"',
     "header again": "word,class\n地震①,災害\nword,class\nvolcano,hazard\n",

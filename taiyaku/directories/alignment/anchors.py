@@ -4,21 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.conventions import RELATIONS
 from taiyaku.directories.sources.odp import JAPANESE_ROOTS
-from taiyaku.errors import TaiyakuError
-from taiyaku.files.output import unguard
-from taiyaku.files.tables import read_table
 from taiyaku.spelling import path_key
 
 # A URL that is listed more often than this on a side is a portal or a placeholder, and shows nothing.
 MOST_LISTINGS = 20
-_COLUMNS = {"ja": ["ja", "japanese", "ja_path", "ja_id"], "en": ["en", "english", "en_path", "en_id"]}
 _ROOT = re.compile("^(?:top/)?(?:(?:{})/)?".format("|".join(map(path_key, JAPANESE_ROOTS))))
 
 
@@ -69,29 +63,6 @@ class CategoryFinder:
 def _loosen(path: str) -> str:
     """Without the directory's own roots, such as Top/World/Japanese."""
     return _ROOT.sub("", path_key(path))
-
-
-def read_anchors(path: Path, ja: CategoryFinder, en: CategoryFinder) -> tuple[list[Anchor], list[str]]:
-    """The links in a table with columns ja, en and maybe relation, and a note on those that cannot be placed."""
-    anchors, unknown = [], []
-    for line, row in read_table(path, ["ja", "en"], ["relation"], _COLUMNS):
-        relation = _loosen(row["relation"]).removeprefix("skos:").removesuffix("match")
-        relation = {"broad": "broader", "narrow": "narrower"}.get(relation, relation)
-        if relation and relation not in RELATIONS:
-            raise TaiyakuError(f"{path}, line {line}: relation is {row['relation']!r}, not exact, broader or narrower")
-        if not row["ja"] or not row["en"]:
-            continue
-        names = unguard(row["ja"]), unguard(row["en"])
-        found = ja.find(names[0]), en.find(names[1])
-        if found[0] is None:
-            unknown.append(f"line {line}: no single Japanese category is {names[0]!r}")
-        elif found[1] is None:
-            unknown.append(f"line {line}: no single English category is {names[1]!r}")
-        else:
-            anchors.append(Anchor(found[0], found[1], relation or None, "user"))
-    if not anchors:
-        raise TaiyakuError(f"{path} links no categories of this database" + (f" ({unknown[0]})" if unknown else ""))
-    return anchors, [f"{path}: left out {len(unknown):,} links, the first on {unknown[0]}"] if unknown else []
 
 
 def site(url: str) -> str:

@@ -1,14 +1,17 @@
-"""Telling Japanese from English, by a label or by the text."""
+"""Telling Japanese from English: by what the user said, then by a file's name, then by its text."""
 
 import re
-import unicodedata
-from functools import cache, lru_cache
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import PurePosixPath
 from typing import Any
 
-_LABELS = {
-    **dict.fromkeys(["ja", "jp", "jpn", "japanese", "日本語"], "ja"),
-    **dict.fromkeys(["en", "eng", "english", "英語"], "en"),
-}
+from taiyaku.conventions import LANGUAGES, OTHER
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.account import Account
+from taiyaku.files.language_tags import is_code, labelled, language_in_name
+from taiyaku.spelling import is_japanese
+
 _KANA = re.compile("[ぁ-ヿｦ-ﾟ]")
 _KANJI = re.compile("[一-鿿]")
 _LATIN = re.compile("[A-Za-z]")
@@ -17,12 +20,10 @@ LETTERS_PER_CHARACTER = 4  # Japanese about computers is full of Latin letters
 TELLING_KANJI = 50  # so many without kana are Chinese
 TELLING_LETTERS = 15
 LEAST_ENGLISH = 0.005  # the probability under which a text is taken for another language
-
-
-@lru_cache(maxsize=1024)
-def labelled(label: str) -> str | None:
-    """ja or en for a label such as JA, ja-JP, en_US or English."""
-    return _LABELS.get(re.split(r"[-_](?=[a-z]{2}$)| ?\(", unicodedata.normalize("NFKC", label).lower())[0])
+_PLAIN_WORD = re.compile("[a-z]{3}")  # which DVD and PC are not
+_TOP = re.compile(r"[>＞›»/\\]")
+SAMPLED_ROWS = 20_000  # and then one in a hundred, besides the first of each top category
+STRAY_SHARE = 0.2
 
 
 def japanese_or_english(text: str) -> str:
@@ -51,3 +52,48 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+class TableLanguage:
+    """The language of a table that has no column for it. Each row that is plainly in one language has a vote."""
+
+    def __init__(self, name: str, by_headers: str | None) -> None:
+        self._name, self._by_headers = name, by_headers
+        self._votes: dict[str, Counter[str]] = defaultdict(Counter)  # by top category
+        self._has_japanese = False
+
+    def add(self, line: int, category: str, text: str) -> None:
+        top, *below = _TOP.split(category, maxsplit=1)
+        votes = self._votes[top.strip() if below or text.strip() else ""]  # a bare name may be a brand
+        if line < SAMPLED_ROWS or line % 100 == 0 or not votes:
+            whole = f"{category} {text}"
+            if is_japanese(whole):
+                self._has_japanese = True
+                if is_japanese(category) or japanese_or_english(text) == "ja":
+                    votes["ja"] += 1
+            elif _PLAIN_WORD.search(whole):
+                votes["en"] += 1
+
+    def decide(self, stated: str | None, sheet: str, path: PurePosixPath, account: Account) -> tuple[str, str]:
+        """The language, and what it was told by."""
+        if told := stated or self._by_headers:
+            return told, "--lang" if stated else "its headers"
+        votes = sum(self._votes.values(), Counter[str]())
+        lang = "ja" if votes["ja"] > votes["en"] or (self._has_japanese and not votes) else "en"
+        folders = [labelled(step) for step in reversed(path.parent.parts) if is_code(step)]
+        named = labelled(sheet) or language_in_name(sheet) or language_in_name(path.name) or next(iter(folders), None)
+        # Japanese tables are full of Latin letters, but the reverse is a contradiction.
+        if named == "ja" or named == lang:
+            return named, "its name"
+        if named:
+            raise TaiyakuError(f"{self._name} is named as English, but seems to be Japanese: give --lang")
+        strays = votes[OTHER[lang]]
+        apart = [top for top, own in self._votes.items() if top and own[OTHER[lang]] and not own[lang]]
+        if apart or strays > STRAY_SHARE * votes.total():
+            example = f" ({apart[0][:60]} is {LANGUAGES[OTHER[lang]]})" if apart else ""
+            raise TaiyakuError(
+                f"{self._name} seems to mix Japanese and English{example}: add a lang column, or give --lang"
+            )
+        if strays:
+            account.notes.append(f"Rows of {self._name} that look {LANGUAGES[OTHER[lang]]}, and are kept: {strays:,}")
+        return lang, "its text"

@@ -1,7 +1,6 @@
 """What every reader yields, and what it is told."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +8,8 @@ from unicodedata import normalize
 
 from taiyaku import limits
 from taiyaku.directories.sources.vocabularies.concepts import Vocabulary
-from taiyaku.files.damage import Damage
+from taiyaku.files.account import Account
+from taiyaku.files.markup import clean
 from taiyaku.files.rows import refuse
 
 
@@ -59,22 +59,19 @@ Part = tuple[Source, Iterable[Record]]  # to be read to its end before the next 
 
 
 @dataclass
-class Reading:
-    """The settings of a crawl that readers need, and their tally of what they did not take."""
+class Reading(Account):
+    """The settings of a crawl that readers need, and their account of what they took and did not."""
 
     lang: str | None = None  # for sources that do not say
     columns: tuple[tuple[str, str], ...] = ()  # our name and the user's
     adult: bool = False
     wanted: Callable[[str, str], bool] = lambda lang, path: True  # whether a path is in, or leads to, a wanted subtree
-    damage: Damage = field(default_factory=Damage)
-    left_out: Counter[str] = field(default_factory=Counter)  # by a phrase such as "listings in other languages"
-    notes: list[str] = field(default_factory=list)
     vocabularies: list[tuple[str, Vocabulary]] = field(default_factory=list)  # with their sources' names, to come last
 
 
 def one_line(text: str) -> str:
     """One form for texts that look alike."""
-    return " ".join(normalize("NFC", text).replace("\0", " ").split())
+    return " ".join(normalize("NFC", clean(text)).split())
 
 
 def as_step(name: str) -> str:

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.markup import clean
 
 HEADING, PARAGRAPH, ITEM, CELL = "h", "p", "i", "c"
 
 _WIDE = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"
 _SPACES = re.compile(r"[ \t\n\r\f\v\x1c-\x1e\x85\u2028\u2029]+")
 _BREAK_IN_JAPANESE = re.compile(rf"(?<=[{_WIDE}]) *\n[ \n]*(?=[{_WIDE}])")
-_ZERO_WIDTH = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe]")
 
 
 class NoProseError(TaiyakuError):
@@ -44,7 +44,7 @@ class Prose(NamedTuple):
 
 def flowed(text: str) -> str:
     """Wrapped text as one line. A line break is nothing between Japanese characters, and a space elsewhere."""
-    text = _ZERO_WIDTH.sub("", text).replace("\r", "\n").replace("\t", " ")
+    text = clean(text).replace("\r", "\n").replace("\t", " ")
     return _SPACES.sub(" ", _BREAK_IN_JAPANESE.sub("", text)).strip()
 
 

@@ -9,6 +9,7 @@ import frontmatter
 import yaml
 from markdown_it import MarkdownIt
 
+from taiyaku.files.markup import html_text
 from taiyaku.files.prose.blocks import Prose, flowed, titled
 from taiyaku.files.prose.html import fragment_blocks
 
@@ -43,6 +44,11 @@ def read_markdown(source: str) -> Prose:
     for _ in range(_BOX_DEPTH):
         body = _INDENTED_BOX.sub(lambda box: f"\n{box[1] or ''}\n\n{dedent(box[2])}\n", body)
     return titled(fragment_blocks(_parser().render(body)), title)
+
+
+def inline_text(source: str) -> str:
+    """What a table's cell shows."""
+    return html_text(_parser().renderInline(source))
 
 
 def _front_matter(source: str) -> tuple[str, str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import IO
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.damage import Damage
+from taiyaku.files.account import Account
+from taiyaku.files.columns import Named
 from taiyaku.files.streams import BLOCK, as_text, open_binary
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 from taiyaku.lexicon.dictionary import edict, glossaries, jmdict
@@ -17,42 +18,44 @@ _SAMPLED_LINES = 200
 
 
 def read_dictionary(path: Path) -> Iterator[DictionaryEntry]:
-    """JMdict, JMnedict, EDICT, EDICT2 or ENAMDICT; a table or TBX serves too."""
-    usable = (entry for entry in _read(path) if entry.origin != "forbidden")
-    return (entry._replace(origin="dictionary") if entry.origin == "glossary" else entry for entry in usable)
+    """JMdict, JMnedict, EDICT, EDICT2 or ENAMDICT; a table or TBX serves too. What is left out is logged."""
+    account = Account()
+    for entry in _read(path, (), account):
+        if entry.origin != "forbidden":
+            yield entry._replace(origin="dictionary") if entry.origin == "glossary" else entry
+    for line in account.losses():
+        log.warning(line)
 
 
-def read_glossary(path: Path) -> Iterator[DictionaryEntry]:
+def read_glossary(path: Path, named: Named = (), account: Account | None = None) -> Iterator[DictionaryEntry]:
     """A table, UTX or TBX, with what it forbids; any dictionary format serves too."""
-    return (entry if entry.origin == "forbidden" else entry._replace(origin="glossary") for entry in _read(path))
+    entries = _read(path, named, account or Account())
+    return (entry if entry.origin == "forbidden" else entry._replace(origin="glossary") for entry in entries)
 
 
-def _read(path: Path) -> Iterator[DictionaryEntry]:
-    damage = Damage()
+def _read(path: Path, named: Named, account: Account) -> Iterator[DictionaryEntry]:
     with open_binary(path) as stream:
-        entries = _entries(stream, str(path), damage)
+        entries = _entries(stream, str(path), named, account)
         if (first := next(entries, None)) is None:
-            cause = f" ({damage.first[0]})" if damage.first else ""
-            raise TaiyakuError(f"{path} holds no Japanese word with an English translation{cause}")
+            causes = "".join(f". {line}" for line in account.losses()[:2])
+            raise TaiyakuError(f"{path} holds no Japanese word with an English translation{causes}")
         yield first
         yield from entries
-    for note in damage.notes():
-        log.warning(note)
 
 
-def _entries(stream: IO[bytes], name: str, damage: Damage) -> Iterator[DictionaryEntry]:
+def _entries(stream: IO[bytes], name: str, named: Named, account: Account) -> Iterator[DictionaryEntry]:
     if stream.read(4) in WORKBOOK_MAGIC:
-        return glossaries.read_table(stream, name, damage)
+        return glossaries.read_table(stream, name, named, account)
     head = as_text(stream, name).read(BLOCK).lstrip()
     if head.startswith("#UTX"):
-        return glossaries.read_utx(as_text(stream, name), name, damage)
+        return glossaries.read_utx(as_text(stream, name), name, account)
     if head.startswith("<"):
         if re.search(r"<(?:!DOCTYPE )?JM(?:ne)?dict\b", head):
-            return jmdict.read_jmdict(as_text(stream, name), name, damage)
+            return jmdict.read_jmdict(as_text(stream, name), name, account.damage)
         if re.search(r"<(?:\w+:)?(?:martif|tbx|TBX)\b", head):
-            return glossaries.read_tbx(as_text(stream, name), name)
+            return glossaries.read_tbx(as_text(stream, name), name, account)
         raise TaiyakuError(f"{name} is markup, but not JMdict, JMnedict or TBX")
     lines = [line for line in head.split("\n")[:_SAMPLED_LINES] if line.strip() and not line.startswith("#")]
     if lines and 2 * sum(line.rstrip().endswith("/") and bool(edict.LINE.match(line)) for line in lines) >= len(lines):
-        return edict.read_edict(as_text(stream, name), name, edict.is_name_file(lines), damage)
-    return glossaries.read_table(stream, name, damage)
+        return edict.read_edict(as_text(stream, name), name, edict.is_name_file(lines), account.damage)
+    return glossaries.read_table(stream, name, named, account)

@@ -3,38 +3,29 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from typing import IO
 
-from taiyaku.files.markup import plain
-from taiyaku.files.output import unguard
-from taiyaku.files.rows import OnDamage, Row, delimited_rows
-from taiyaku.files.streams import as_text
-from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, Table, find_tables, records
-from taiyaku.files.workbooks import WORKBOOK_MAGIC, sheets
+from taiyaku.files.account import Account
+from taiyaku.files.columns import Heading, Named
+from taiyaku.files.grids import CellGrid
+from taiyaku.files.language_tags import labelled
+from taiyaku.files.markup import clean, plain
+from taiyaku.files.pairs import pair_columns, pair_records
+from taiyaku.files.rows import refuse
+from taiyaku.files.tables import Table, find_tables
+from taiyaku.files.verdicts import status_of
 from taiyaku.files.xml_records import XML_LANG, Element, xml_records
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
 from taiyaku.spelling import is_japanese
 
-COLUMNS = Columns(
-    ["ja", "en"],
-    ["reading", "status", "decision", "correction"],
-    {
-        "ja": ["ja", "japanese", "ja-JP", "jp", "jpn", "日本語", "和文"],
-        "en": ["en", "english", "en-US", "en-GB", "eng", "英語", "英文", "英訳"],
-        "reading": ["reading", "kana", "読み", "よみ", "ふりがな"],
-        "status": ["verdict", "status", "term status", "ステータス", "状態"],
-    },
-)
-_NOT_TO_USE = re.compile(
-    r"reject|deprecated|superseded|forbidden|prohibited|obsolete|not.?recommended|do.?n.?t.?use|(?:r|no?|ng|false)$"
-    "|(?:使用)?(?:禁止|不可)|却下|不採用|非推奨|廃止|いいえ|[×✕✗]",
-    re.IGNORECASE,
-)
 _STATUS = ("administrativeStatus", "normativeAuthorization", "usageStatus", "termStatus")
 _UTX_LANGUAGES = re.compile(r";\s*(?:lang:\s*)?([a-z]{2})[-\w]*/([a-z]{2})", re.IGNORECASE)
-_SYNONYMS = re.compile(r"[;；\n](?![^()]{0,200}\))")
-_SAMPLED_ROWS = 100
+_OUTSIDE_BRACKETS = r"(?![^()（）]{0,200}[)）])"
+# " > " is what a JSON list becomes. A bare slash may be part of a term, as in I/O and 入/出力.
+_SYNONYMS = re.compile(rf"(?:[;；\n|｜]|\s>\s){_OUTSIDE_BRACKETS}")
+_MAYBE_SYNONYMS = re.compile(rf"(?:[、，／]|,(?!\d{{3}})|\s/\s){_OUTSIDE_BRACKETS}")
+_NO_TERM_ALONE = re.compile(r"(?:and|or|etc|inc|ltd|llc|jr|co)\b|.*(?:\bof|[。！？!?])$", re.IGNORECASE)
+_NO_TRANSLATION = re.compile(r"[-–—―ー?？]+|n/a|tb[ad]|#\w+[!?]|#N/A|なし|未定", re.IGNORECASE)
 
 
 def _entry(word: str, reading: str, glosses: Iterable[str]) -> DictionaryEntry:
@@ -46,76 +37,60 @@ def _forbidden(word: str, glosses: Iterable[str] = ()) -> DictionaryEntry:
 
 
 def _synonyms(cell: str) -> list[str]:
-    return [text for part in _SYNONYMS.split(plain(unguard(cell))) if (text := part.strip())]
+    """Commas part synonyms only where nothing else does, and not in `Acme, Inc.` or `Food, Drink and Tobacco`."""
+    parts = _SYNONYMS.split(plain(cell))
+    if len(parts) == 1:
+        pieces = [piece.strip() for piece in _MAYBE_SYNONYMS.split(parts[0])]
+        is_one_name = any(map(_NO_TERM_ALONE.match, pieces)) or (
+            "," in cell and re.search(" (?:and|or|&) ", pieces[-1])
+        )
+        parts = parts if is_one_name else pieces
+    return list(dict.fromkeys(text for part in parts if (text := part.strip()) and not _NO_TRANSLATION.fullmatch(text)))
 
 
-def read_table(stream: IO[bytes], name: str, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
-    for table in _tables(stream, name, on_damage):
-        yield from _table_entries(table, on_damage)
+def read_table(stream: IO[bytes], name: str, named: Named, account: Account) -> Iterator[DictionaryEntry]:
+    for table in find_tables(stream, name, pair_columns(["reading"], named), account, account.damage):
+        yield from _table_entries(table)
 
 
-def read_utx(text: IO[str], name: str, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
+def read_utx(text: IO[str], name: str, account: Account) -> Iterator[DictionaryEntry]:
     """UTX is a table whose first line names its languages, and whose last comment names its columns."""
     languages = _UTX_LANGUAGES.search(text.readline())
-    source, target = (languages[1].lower(), languages[2].lower()) if languages else ("ja", "en")
+    sides = dict(zip(("src", "tgt"), languages.groups() if languages else ("ja", "en"), strict=True))
     rows = [(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(text, 2)]
     names = next((cells for _, cells in rows if cells[0].startswith(("#src", "#term"))), ["src", "tgt"])
     # Version 1.20 writes term:ja or src:ja-JP, and earlier ones src and tgt.
-    header = [re.sub(r"^(?:term|src|tgt):([a-z]{2})(?:-\w+)?$|:.*", r"\1", each.lstrip("#")) for each in names]
-    header = [{"src": source, "tgt": target}.get(each, each) for each in header]
-    if not COLUMNS.missing(header):
-        yield from _table_entries(Table(name, header, (row for row in rows if row[1][0][:1] != "#")), on_damage)
+    header = [sides.get(each.lstrip("#"), each.lstrip("#")) for each in names]
+    columns = pair_columns(["reading"], ())
+    if heading := columns.heading([(0, header)]):
+        grid = CellGrid(name, [], (row for row in rows if row[1][0][:1] != "#"))
+        yield from _table_entries(Table(grid, Heading(0, header, heading.places), columns, account, account.damage))
 
 
-def _table_entries(table: Table, on_damage: OnDamage) -> Iterator[DictionaryEntry]:
-    """A reviewer's decision counts before the status, and a correction takes the place of the translation."""
-    for line, (ja, en, reading, status, decision, correction) in records(table, COLUMNS, on_damage):
-        words, glosses, corrected = _synonyms(ja), _synonyms(en), _synonyms(correction)
-        if not words or not (glosses or corrected):
-            on_damage(f"{table.name}, line {line}", "one side of the pair is empty")
+def _table_entries(table: Table) -> Iterator[DictionaryEntry]:
+    """A correction takes the place of the translation."""
+    table.account.read.append(table.taken("a glossary"))
+    for line, row, verdict in pair_records(table):
+        words, glosses, corrected = _synonyms(row["ja"]), _synonyms(row["en"]), _synonyms(verdict.correction)
+        if verdict.rejected and words and not glosses and not corrected:
+            yield from map(_forbidden, words)
+        elif not words or not (glosses or corrected):
+            table.account.leave_out("rows with one side of the pair empty", table.place(line))
             continue
-        wrong = _NOT_TO_USE.match(decision or status) or (corrected and not decision)
-        usable = corrected + ([] if wrong else glosses)
-        for word in words:
-            if wrong and (unusable := [gloss for gloss in glosses if gloss not in corrected]):
+        if any(map(is_japanese, corrected)):
+            refuse(table.place(line), f"the correction is {corrected[0][:40]!r}, but takes the place of the English")
+        usable, readings = corrected + (glosses if verdict.holds else []), _synonyms(row["reading"])
+        if len(readings) != len(words):
+            readings = [readings[0] if readings and len(words) == 1 else ""] * len(words)
+        for word, reading in zip(words, readings, strict=True):
+            if verdict.rejected and (unusable := [gloss for gloss in glosses if gloss not in corrected]):
                 yield _forbidden(word, unusable)
             if usable:
                 yield _entry(word, reading, usable)
 
 
-def _tables(stream: IO[bytes], name: str, on_damage: OnDamage) -> Iterator[Table]:
-    try:
-        yield from find_tables(stream, name, COLUMNS, on_damage)
-    except MissingColumnsError:
-        for rows in _ways_to_split(stream, name):
-            if table := _told_by_script(rows, name):
-                yield table
-                return
-        raise
-
-
-def _ways_to_split(stream: IO[bytes], name: str) -> Iterator[Iterator[Row]]:
-    stream.seek(0)
-    if stream.read(4) in WORKBOOK_MAGIC:
-        yield from (rows for _, rows in sheets(stream, name))
-    elif not as_text(stream, name).read(100).lstrip().startswith(("{", "[")):
-        yield from (delimited_rows(as_text(stream, name), delimiter, name) for delimiter in DELIMITERS)
-
-
-def _told_by_script(rows: Iterator[Row], name: str) -> Table | None:
-    """A table without our header, if its first two columns are plainly Japanese and English, in either order."""
-    head = [(line, cells) for line, cells in islice(rows, _SAMPLED_ROWS) if "".join(cells[1:]).strip()]
-    width = max((len(cells) for _, cells in head), default=0)
-    for ja, en in ((0, 1), (1, 0)):
-        fits = [is_japanese(cells[ja]) and bool(re.fullmatch(r"[^\d\u3000-\uffff]+", cells[en])) for _, cells in head]
-        if 2 * sum(fits) >= len(fits) and any(fits):
-            header = ["ja", "en"] if ja == 0 else ["en", "ja"]
-            first = head[0][1]
-            has_header = not is_japanese(first[ja]) or is_japanese(first[en])
-            if has_header and "reading" in COLUMNS.locate(first[:2]):
-                return None
-            return Table(name, header + [""] * (width - 2), chain(head[has_header:], rows))
-    return None
+def _is_forbidden(status: str) -> bool:
+    return status_of(status) == "rejected"
 
 
 def _terms(section: Element) -> Iterator[tuple[str, str]]:
@@ -123,21 +98,21 @@ def _terms(section: Element) -> Iterator[tuple[str, str]]:
     for group in section.iterchildren("{*}*"):
         named = ((note.get("type") or note.tag.rpartition("}")[2], note.text or "") for note in group.iter("{*}*"))
         notes = [text.strip() for kind, text in named if kind in _STATUS]
-        status = next(filter(_NOT_TO_USE.match, notes), " ".join(notes))
-        terms = (" ".join("".join(term.itertext()).split()) for term in group.iter("{*}term"))
+        status = next(filter(_is_forbidden, notes), " ".join(notes))
+        terms = (" ".join(clean("".join(term.itertext())).split()) for term in group.iter("{*}term"))
         yield from ((term, status) for term in terms if term)
 
 
-def read_tbx(text: IO[str], name: str) -> Iterator[DictionaryEntry]:
+def read_tbx(text: IO[str], name: str, account: Account) -> Iterator[DictionaryEntry]:
     """TBX of 2008 (termEntry, langSet), of 2019 (conceptEntry, langSec) and TBX-Min. Preferred terms come first."""
     for concept in xml_records(text, name, ["termEntry", "conceptEntry"], expand=True):
         usable, unusable = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
         for section in concept.iterchildren("{*}*"):
-            lang = re.split("[-_]", section.get(XML_LANG, section.get("lang", "")).lower())[0]
+            lang = labelled(section.get(XML_LANG, section.get("lang", ""))) or ""
             for term, status in sorted(_terms(section), key=lambda term: "preferred" not in term[1].lower()):
-                (unusable if _NOT_TO_USE.match(status) else usable)[{"jpn": "ja", "eng": "en"}.get(lang, lang)].append(
-                    term
-                )
+                (unusable if _is_forbidden(status) else usable)[lang].append(term)
+        if not unusable["ja"] and not (usable["ja"] and (usable["en"] or unusable["en"])):
+            account.leave_out("concepts that lack Japanese or English", f"{name}, line {concept.sourceline}")
         if usable["en"]:
             yield from (_entry(word, "", dict.fromkeys(usable["en"])) for word in usable["ja"])
         if unusable["en"]:

@@ -9,18 +9,12 @@ from taiyaku.db import decisions
 from taiyaku.db.decisions import KINDS, VERDICTS, Decision
 from taiyaku.db.reading import categories_named, category_exists, find_category, listing_languages, snapshot, url_exists
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.output import unguard
-from taiyaku.files.tables import read_table
+from taiyaku.files.account import Account
+from taiyaku.files.columns import Columns, Named, headers_of
+from taiyaku.files.tables import open_tables
+from taiyaku.files.verdicts import meaning_of
 from taiyaku.limits import MAX_PATH_CHARS
 from taiyaku.spelling import is_japanese, normalise
-
-# "x" is left out on purpose: some tick a box with it, and some cross one out.
-_WORDS = {
-    "accepted": "accept accepted a yes y ok true 1 ○ 〇 ◯ ✓ ✔ 採用 承認 はい",
-    "rejected": "reject rejected r no n ng false 0 × ✕ ✗ 却下 不採用 いいえ",
-    "cleared": "clear cleared 取消",
-}
-_VERDICT_OF = {word: verdict for verdict, words in _WORDS.items() for word in words.split()}
 
 
 class _BadDecisionError(TaiyakuError):
@@ -99,10 +93,9 @@ def _kind(db: sqlite3.Connection, row: dict[str, str]) -> str:
 
 
 def _decisions_in(db: sqlite3.Connection, row: dict[str, str]) -> Iterator[Decision]:
-    word = normalise(row["decision"]).lower()
-    if word and word not in _VERDICT_OF:
+    verdict = meaning_of(row["decision"]) if row["decision"] else "rejected"
+    if verdict not in VERDICTS:
         raise TaiyakuError(f"the decision is {row['decision']!r}; write accept, reject or clear, or leave it empty")
-    verdict = _VERDICT_OF.get(word, "rejected")
     if row["correction"] and verdict == "cleared":
         raise TaiyakuError("the row has both a correction and `clear`")
     first = Decision(_kind(db, row), row["ja"], row["en"], verdict, row["relation"].lower() or None)
@@ -117,35 +110,27 @@ def _decisions_in(db: sqlite3.Connection, row: dict[str, str]) -> Iterator[Decis
     yield corrected
 
 
-def read_sheet(db: sqlite3.Connection, path: Path) -> list[Decision]:
+def read_sheet(db: sqlite3.Connection, path: Path, named: Named = (), account: Account | None = None) -> list[Decision]:
     """The decisions in a table with the columns ja, en and decision. Rows without one are passed over."""
-    optional = [
-        "correction",
-        "relation",
-        "kind",
-        "reading",
-        "part_of_speech",
-        "ja_name",
-        "decided_at",
-        "original_category",
-    ]
-    names = {"decision": ["decision", "verdict"], "ja": ["ja", "url"], "en": ["en", "category"]}
-    found: dict[tuple[str, ...], tuple[int, Decision]] = {}
-    with snapshot(db):
-        for line, row in read_table(path, ["ja", "en", "decision"], optional, names):
-            if not row["decision"] and not row["correction"]:
+    account = account or Account()
+    verdict = {role: names for role, names in headers_of("verdict").items() if role in ("decision", "correction")}
+    columns = Columns(headers_of("decisions") | verdict, [["ja", "en", "decision"], ["ja", "en", "correction"]], named)
+    found: dict[tuple[str, ...], tuple[str, Decision]] = {}
+    with snapshot(db), open_tables(path, columns, "decisions", account) as tables:
+        for place, row in ((table.place(line), row) for table in tables for line, row in table.records()):
+            if not row["correction"] and (not row["decision"] or meaning_of(row["decision"]) == "open"):
+                account.left_out["rows with no decision"] += 1
                 continue
             try:
-                for decision in _decisions_in(db, {name: unguard(cell) for name, cell in row.items()}):
+                for decision in _decisions_in(db, row):
                     subject = (decision.kind, *decision.subject())
-                    earlier, other = found.get(subject, (line, decision))
+                    earlier, other = found.get(subject, (place, decision))
                     if other.verdict != decision.verdict:
-                        raise TaiyakuError(
-                            f"this pair is {decision.verdict} here and {other.verdict} on line {earlier}"
-                        )
-                    found[subject] = line, decision
+                        there = earlier.removeprefix(f"{path}, ")
+                        raise TaiyakuError(f"this pair is {decision.verdict} here and {other.verdict} on {there}")
+                    found[subject] = place, decision
             except TaiyakuError as error:
-                raise _BadDecisionError(f"{path}, line {line}: {error}") from error
+                raise _BadDecisionError(f"{place}: {error}") from error
     return [decision for _, decision in found.values()]
 
 

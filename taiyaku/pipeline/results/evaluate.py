@@ -9,11 +9,14 @@ from typing import NamedTuple
 from taiyaku.conventions import LANGUAGES
 from taiyaku.db import alignment, decisions, reading
 from taiyaku.db.connection import connect
-from taiyaku.directories.alignment.anchors import read_anchors
+from taiyaku.directories.alignment.given_links import read_links
 from taiyaku.directories.alignment.links import Link
 from taiyaku.directories.alignment.scoring import Answer, answers
 from taiyaku.directories.tree import Tree
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.account import Account
+from taiyaku.files.columns import Named
+from taiyaku.files.tables import unfound
 from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.stages import plan
 from taiyaku.pipeline.stages.aligner import Aligner, load_places
@@ -38,15 +41,18 @@ class Evaluation(NamedTuple):
         return rows
 
 
-def against_reference(path: Path, reference: Path) -> Evaluation:
+def against_reference(path: Path, reference: Path, named: Named = ()) -> Evaluation:
     """The stored links, but for categories whose link was given or reviewed: those would flatter the result."""
     with connect(path) as db, reading.snapshot(db):
         plan.require_earlier(db, "extract", "evaluate")
         ja, en = (Side(db, lang).tree for lang in LANGUAGES)
         places = load_places(db, ja.paths, en.paths)
-        wanted, notes = read_anchors(reference, *places)
+        wanted = read_links(reference, places[0], places[1], named, account := Account()).anchors
         links = _stored_links(db, ja, en)
         told = {places[0].rows.get(decision.ja) for decision in decisions.read(db, "category")}
+    notes = account.lines()
+    if wrong := unfound(named, account) or ([] if wanted else [f"every link in {reference} is rejected"]):
+        raise TaiyakuError(wrong[0])
     told |= {row for row, found in links.items() if any("anchor" in link.evidence for link in found)}
     unaided = [anchor for anchor in wanted if anchor.ja not in told]
     if not unaided:

@@ -9,18 +9,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from taiyaku import limits
-from taiyaku.directories.sources.languages import labelled
-from taiyaku.directories.sources.user_tables import ALIASES
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.account import Account
+from taiyaku.files.columns import Columns, headers_of
+from taiyaku.files.grids import DELIMITERS
+from taiyaku.files.language_tags import labelled
 from taiyaku.files.markup import plain, without_ruby
 from taiyaku.files.rows import cell_text, delimited_rows, refuse
-from taiyaku.files.streams import BLOCK, open_binary, open_text
-from taiyaku.files.tables import DELIMITERS, Columns, MissingColumnsError, find_tables, records
+from taiyaku.files.streams import BLOCK, open_text
+from taiyaku.files.tables import open_tables
 from taiyaku.parallel.batching import batched
+from taiyaku.progress import log
 
 BATCH_CHARACTERS = 900_000
 ITEM_CHARACTERS = 450  # what even a short item counts, since each is measured against many categories
-_NAMES = {name: ALIASES[name] for name in ("title", "text", "lang")} | {"id": [*ALIASES["id"], *ALIASES["url"]]}
+_ROLES = ("title", "text", "lang", "id")
 _PLAIN_SUFFIXES = (".txt", ".text")
 
 
@@ -43,10 +46,10 @@ class Placement(NamedTuple):
 
 
 def _item(number: int, cells: Mapping[str, object], place: str) -> Item:
-    title, text, lang, name = (cell_text(cells.get(column)) for column in _NAMES)
+    title, text, lang, name = (cell_text(cells.get(column)) for column in _ROLES)
     if lang and not labelled(lang):
         refuse(place, f"lang is {lang[:20]!r}, not ja or en")
-    return Item(name or str(number), without_ruby(title), without_ruby(plain(text)), labelled(lang))
+    return Item(name or str(number), without_ruby(plain(title)), without_ruby(plain(text)), labelled(lang))
 
 
 def as_items(given: Iterable[str | Mapping[str, object]], numbers: Iterator[int] | None = None) -> Iterator[Item]:
@@ -62,17 +65,15 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     return batched(items, lambda item: max(len(item.title) + len(item.text), ITEM_CHARACTERS), BATCH_CHARACTERS)
 
 
-def _columns(named: Mapping[str, str]) -> list[Columns]:
-    """A table needs a title or a text, and every column that the user names."""
-    aliases = _NAMES | {ours: [theirs] for ours, theirs in named.items()}
-    either = [list(dict.fromkeys([needed, *named])) for needed in ("title", "text")]
-    return [Columns(required, [name for name in _NAMES if name not in required], aliases) for required in either]
+def _columns(named: Mapping[str, str]) -> Columns:
+    source = headers_of("source")
+    names = {role: source[role] for role in _ROLES} | {"id": source["id"] + source["url"]}
+    return Columns(names, [["text"], ["title"]], list(named.items()))
 
 
-def _is_table(first_line: str, named: Mapping[str, str]) -> bool:
-    headers = [cells for each in DELIMITERS for _, cells in delimited_rows([first_line], each, "the first line")]
-    has_header = any(not columns.missing(header) for columns in _columns(named) for header in headers)
-    return bool(named) or has_header or first_line.lstrip().startswith(('{"', "[{"))
+def _is_table(line: str, named: Mapping[str, str]) -> bool:
+    headers = [row for each in DELIMITERS for row in delimited_rows([line], each, "the first line")]
+    return bool(named or _columns(named).heading(headers)) or line.lstrip().startswith(('{"', "[{"))
 
 
 def read_file(path: Path, named: Mapping[str, str], name: str = "") -> Iterator[Item]:
@@ -87,15 +88,12 @@ def read_file(path: Path, named: Mapping[str, str], name: str = "") -> Iterator[
 
 
 def _read_table(path: Path, named: Mapping[str, str], name: str) -> Iterator[Item]:
-    numbers, (titled, untitled) = count(1), _columns(named)
-    with open_binary(path, name) as stream:
-        try:
-            columns = titled if next(find_tables(stream, name, titled)) else untitled
-        except MissingColumnsError:
-            columns = untitled
-        for table in find_tables(stream, name, columns):
-            for line, cells in records(table, columns):
-                yield _item(next(numbers), dict(zip(columns.names, cells, strict=True)), f"{table.name}, line {line}")
+    numbers, account = count(1), Account()
+    with open_tables(path, _columns(named), "items", account, name) as tables:
+        for table in tables:
+            yield from (_item(next(numbers), row, table.place(line)) for line, row in table.records())
+    for line in account.losses():
+        log.info(line)
 
 
 def _with_words(items: Iterable[Item]) -> Iterator[Item]:

@@ -12,14 +12,16 @@ from taiyaku.conventions import LANGUAGES
 from taiyaku.db import alignment, decisions
 from taiyaku.db.texts import document_urls
 from taiyaku.directories.alignment import space
-from taiyaku.directories.alignment.anchors import Anchor, CategoryFinder, read_anchors, same_sites
+from taiyaku.directories.alignment.anchors import Anchor, CategoryFinder, same_sites
 from taiyaku.directories.alignment.clues import Clues, DocumentFacts
 from taiyaku.directories.alignment.documents import Cells, DocumentPairs, Known, pair_documents, without_copies
+from taiyaku.directories.alignment.given_links import read_links
 from taiyaku.directories.alignment.judge.server import Server
 from taiyaku.directories.alignment.links import Link, Linking, link_categories
 from taiyaku.directories.alignment.shape import Outline
 from taiyaku.directories.alignment.space import BothSides
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.account import Account
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.memory.untranslated import translated_share
 from taiyaku.lexicon.sound.titles import title_sounds
@@ -115,18 +117,20 @@ class Aligner:
         return Clues(*papers)
 
     def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
-        given, rejected = [], set()
+        given, rejected, account = [], set(), Account()
+        ja, en = self.places
         for path in self.settings.anchors:
             with decoding(self.settings.encoding):
-                anchors, notes = read_anchors(path, *self.places)
-            given += anchors
-            self.notes += notes
-        ja, en = self.places
+                links = read_links(path, ja, en, self.settings.columns, account)
+            given += links.anchors
+            rejected |= links.rejected
+        self.notes += account.lines()
         for decision in decisions.read(self.db, "category"):
             if decision.ja in ja.rows and decision.en in en.rows:
                 pair = ja.rows[decision.ja], en.rows[decision.en]
                 if decision.verdict == "accepted":
                     given.append(Anchor(*pair, decision.relation or "exact", "decision"))
+                    rejected.discard(pair)
                 else:
                     rejected.add(pair)
         return given, rejected

@@ -100,8 +100,7 @@ def _locate(source: str, options: CrawlOptions, subtrees: "Subtrees") -> "tuple[
 def _report(db: sqlite3.Connection, reading: "Reading", replaced: list[str]) -> dict[str, object]:
     from taiyaku.db import collection
 
-    notes = reading.damage.notes() + reading.notes
-    notes += [f"Left out {what}: {count:,}" for what, count in (+reading.left_out).most_common(10)]
+    notes = reading.lines()
     notes += [f"Replaced what was crawled from {name}; --add keeps earlier sources" for name in replaced]
     for note in notes:
         log.warning(note)

@@ -16,8 +16,8 @@ STAGES = ("crawl", "translate", "align", "extract")
 # What each stage depends on, besides the stages before it. These are stored, and so the judge's URL is not among
 # them: a database, whoever made it, never makes a run send anything.
 SETTINGS_OF = {
-    "translate": ("dictionaries", "glossaries", "senses", "seed", "encoding"),
-    "align": ("anchors", "encoder", "without", "prune", "seed", "judge_model", "encoding"),
+    "translate": ("dictionaries", "glossaries", "senses", "seed", "encoding", "columns"),
+    "align": ("anchors", "encoder", "without", "prune", "seed", "judge_model", "encoding", "columns"),
     "extract": ("encoder", "without", "prune", "seed", "rounds"),
 }
 _DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term",)}

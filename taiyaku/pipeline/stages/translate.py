@@ -10,6 +10,7 @@ from taiyaku.db import texts
 from taiyaku.db import translation as tables
 from taiyaku.db.arrays import save_record
 from taiyaku.directories.tree import Tree
+from taiyaku.files.account import Account
 from taiyaku.lexicon.senses.translation import CategorisedTexts, Translated, translate
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.pipeline.collection import Side
@@ -23,7 +24,7 @@ DOCUMENTS_PER_BLOCK = 20_000
 
 def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[str, str, str]] = ()) -> Outcome:
     """`mined` holds the term, reading and translation of pairs from an earlier round."""
-    dictionary, rejected = reviewed_dictionary(db, settings, mined)
+    dictionary, rejected = reviewed_dictionary(db, settings, mined, account := Account())
 
     trees, sources = {lang: Side(db, lang).tree for lang in LANGUAGES}, {}
     for lang, tree in trees.items():
@@ -52,7 +53,7 @@ def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[st
         summary[f"share of {LANGUAGES[lang]} translated"] = round(
             float(frequency[known].sum() / max(frequency.sum(), 1)), 3
         )
-    return Outcome(save, summary)
+    return Outcome(save, summary, account.lines())
 
 
 def _save_words(

@@ -62,9 +62,9 @@ def pairs(collection):
         ),
         (
             "source;target;fuzzy\n急須を温めます。;Warm the pot.;False\n茶葉（３ｇ）;Leaves (3 g);\n皿;Cup;True\n",
-            ["fuzzy units: 1"],
+            ["rows that are doubtful or await review: 1"],
         ),
-        ("Warm the pot.\t急須を温めます。\nLeaves (3 g)\t茶葉（３ｇ）\n", ["with no header"]),
+        ("Warm the pot.\t急須を温めます。\nLeaves (3 g)\t茶葉（３ｇ）\n", ["en=column 1, ja=column 2"]),
     ],
     ids=["tmx", "utf-16", "xliff 1", "xliff 2", "po", "euc-jp", "mo", "languages", "roles", "headless"],
 )

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from taiyaku.db import alignment
 from taiyaku.directories.alignment.anchors import CategoryFinder
 from taiyaku.directories.sources.records import Category, Reading
-from taiyaku.directories.sources.table_identity import TableTree
+from taiyaku.directories.sources.tables.identity import TableTree
 
 HEADER = "category,category_id,title\n"
 TWO_PARENTS = [

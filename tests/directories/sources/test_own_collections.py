@@ -47,7 +47,7 @@ def test_columns_that_the_user_names(collection, write):
         ("家電", "ja:A-2", "電池"),
         ("家電/TV／映像", "ja:A-1", "液晶テレビ"),
     ]
-    with pytest.raises(TaiyakuError, match="no column named 説明文"):
+    with pytest.raises(TaiyakuError, match="no table has a column named 説明文"):
         collection.crawl(table, columns=(("category", "大分類"), ("text", "説明文")))
 
 

@@ -158,7 +158,7 @@ def test_xml_loads_no_outside_entity(write):
         ("<html><p>Not found", "not JMdict"),
         ("en,reading\nfocus,しんげん\n", "no column named ja"),
         ("ja,en\n", "holds no Japanese word"),
-        ("id,term,gloss\nT1,震源,focus\n", "no column named ja or en"),
+        ("区分,甲,乙\n地学,震源,focus\n", "no column named ja or en.*--column ja=HEADER"),
         (f'<!DOCTYPE tbx [<!ENTITY e0 "ha">{NESTED_ENTITIES}]>' + TBX_2019.replace("focus", "&e9;"), "entity"),
         ("<tbx>" + "<a>" * 1000, "depth"),
     ],

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from taiyaku import limits
 from taiyaku.directories.sources.documents import split_language
-from taiyaku.directories.sources.languages import labelled
 from taiyaku.directories.sources.records import Listing, Reading, join_path, short_hash
+from taiyaku.files.language_tags import labelled
 from taiyaku.files.rows import refuse_huge
 from taiyaku.spelling import path_steps
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from taiyaku.directories.sources.languages import labelled
+from taiyaku.files.language_tags import labelled
 
 NAME, SYNONYM, DEFINITION = "name", "synonym", "definition"
 _SCRIPTS_OF_READINGS = {"hira", "kana", "hrkt", "latn"}
