@@ -10,8 +10,7 @@ if TYPE_CHECKING:
     from taiyaku.db.exports import Selection
     from taiyaku.errors import TaiyakuError
     from taiyaku.pipeline.results.items import Placement
-    from taiyaku.pipeline.settings import Settings
-    from taiyaku.pipeline.stages.crawl import CrawlOptions
+    from taiyaku.pipeline.settings import CrawlOptions, Settings
 
 __version__ = "0.3.0"
 __all__ = [
@@ -28,7 +27,7 @@ __all__ = [
 
 # Imported on first use, since every command starts by importing this package.
 _MODULES = {
-    "CrawlOptions": "pipeline.stages.crawl",
+    "CrawlOptions": "pipeline.settings",
     "Database": "api",
     "Decision": "db.decisions",
     "Placement": "pipeline.results.items",

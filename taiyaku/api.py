@@ -14,9 +14,8 @@ from taiyaku.pipeline.results import decide, export
 from taiyaku.pipeline.results.concordance import Concordance, concordance
 from taiyaku.pipeline.results.items import Placement, as_items, batches
 from taiyaku.pipeline.results.lookup import Lookup, look_up
-from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.settings import CrawlOptions, Settings
 from taiyaku.pipeline.stages import plan
-from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 if TYPE_CHECKING:
     from taiyaku.pipeline.results.classify import Classifiers
@@ -31,6 +30,7 @@ What = Literal[
     "sentences",
     "translations",
     "decisions",
+    "dormant",
     "placements",
     "directory",
     "changes",
@@ -46,12 +46,9 @@ def run(
     settings: Settings | None = None,
     crawl_options: CrawlOptions | None = None,
 ) -> "Database":
-    """As `taiyaku run`. With neither sources nor settings, bring `db` up to date with its last settings."""
+    """As `taiyaku run`. The fields that `settings` and `crawl_options` are given change what `db` has stored."""
     from taiyaku.pipeline.stages.run import run as run_stages
 
-    if settings is None and not sources:
-        with connect(Path(db)) as connection:
-            settings = plan.last_settings(connection)
     run_stages(Path(db), [fspath(source) for source in sources], settings or Settings(), crawl_options)
     return Database(db)
 

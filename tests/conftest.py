@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -24,8 +25,10 @@ def sample():
 def taiyaku():
     """Runs the command. Unless `check` is false, a failure fails the test."""
 
-    def call(*args, check=True, **options):
+    def call(*args, check=True, unprivileged=False, **options):
         command = [sys.executable, "-m", "taiyaku", *map(str, args)]
+        if unprivileged and os.geteuid() == 0:  # whom permissions would not hold back
+            command = ["setpriv", "--bounding-set=-dac_override", *command]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == 0 or not check, done.stderr

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
+from taiyaku.cli.lasting import given
 from taiyaku.cli.options import GLOSSARY_ROLES, LINK_ROLES, SOURCE_ROLES, column_option, encoding_option
-from taiyaku.pipeline.stages.crawl import CrawlOptions
+from taiyaku.pipeline.settings import CrawlOptions
 
 _OPTIONS = [
     click.option("--only-ja", metavar="PATH", multiple=True, help="Take only this Japanese subtree. Repeatable."),
@@ -21,9 +22,9 @@ _OPTIONS = [
     ),
     column_option(*SOURCE_ROLES, *GLOSSARY_ROLES, *LINK_ROLES, more_help="Repeat category or code for each level."),
     encoding_option,
-    click.option(
-        "--add", is_flag=True, help="Keep earlier sources. Otherwise a crawl replaces the languages it brings."
-    ),
+    click.option("--replace", is_flag=True, help="Remove what other sources brought in the languages of these."),
+    click.option("--forget", metavar="SOURCE", multiple=True, help="Remove an earlier source. Repeatable."),
+    click.option("--add", is_flag=True, help="Keep even a source of which a new one looks like a later edition."),
     click.option("--fetch", is_flag=True, help="Fetch the listed sites and add their main text. Resumes."),
     click.option("--refetch", is_flag=True, help="As --fetch, but also those that were fetched before."),
     click.option(
@@ -43,7 +44,8 @@ def crawl_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def gathered(*args: Any, **values: Any) -> Any:
-        settings = CrawlOptions(**{field.name: values.pop(field.name) for field in dataclasses.fields(CrawlOptions)})
+        own = {field.name: values.pop(field.name) for field in dataclasses.fields(CrawlOptions)}
+        settings = CrawlOptions(**given(own, CrawlOptions))
         return command(*args, crawl_settings=settings, **values)
 
     for option in reversed(_OPTIONS):

@@ -12,7 +12,7 @@ from taiyaku.progress import log
 # Named again here so that `--help` imports none of the work.
 EXPORT_NAMES = [
     *("terms", "categories", "unmatched", "placements", "directory", "documents", "sentences", "translations"),
-    *("changes", "decisions", "consistency"),
+    *("changes", "decisions", "dormant", "consistency"),
 ]
 FORMAT_NAMES = [
     *("tsv", "csv", "xlsx", "jsonl", "tbx", "pairs", "mecab", "sssom", "skos", "alignment", "tmx", "curlie", "site"),
@@ -55,7 +55,9 @@ def export(
     """Write results as a table, a termbase, a mapping or a merged directory.
 
     WHAT is terms, categories, unmatched, placements, directory, documents, sentences, translations, consistency,
-    changes or decisions. An export holds what a reviewer accepted and what has a confidence of 0.9 or more, and never
+    changes, decisions or dormant (the decisions that apply to nothing now).
+
+    An export holds what a reviewer accepted and what has a confidence of 0.9 or more, and never
     what a reviewer rejected. The directory holds every listing, and changes every difference. Consistency lists the
     sentences that translate a term in another way than usual, or than the glossary.
 

@@ -4,12 +4,12 @@ import json
 import signal
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from taiyaku.cli.crawl_options import crawl_options
+from taiyaku.cli.lasting import clear_option, given
 from taiyaku.cli.options import (
     EXISTING_FILE,
     GLOSSARY_ROLES,
@@ -18,13 +18,13 @@ from taiyaku.cli.options import (
     column_option,
     db_option,
     encoding_option,
+    printable,
     seed_option,
 )
-from taiyaku.pipeline.settings import EVIDENCE, SENSE_METHODS, Settings
+from taiyaku.pipeline.settings import EVIDENCE, SENSE_METHODS, CrawlOptions, Settings
+from taiyaku.pipeline.stages.crawl_plan import kept_options
+from taiyaku.pipeline.stages.plan import STORED_SETTINGS
 from taiyaku.progress import log
-
-if TYPE_CHECKING:
-    from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 MOST_ROUNDS = 20
 
@@ -107,48 +107,42 @@ def _end_at_once_on_ctrl_c() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
-def _given(values: dict[str, Any]) -> dict[str, Any]:
-    source = click.get_current_context().get_parameter_source
-    return {name: value for name, value in values.items() if source(name) != ParameterSource.DEFAULT}
-
-
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
-@_settings_options(
-    *(name for name in _OPTIONS if name not in ("encoding", "columns"))
-)  # which the crawl's options have
+@_settings_options(*(name for name in _OPTIONS if not hasattr(CrawlOptions, name)))
 @crawl_options
-def run(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions", **values: Any) -> None:
+@clear_option([*STORED_SETTINGS, *kept_options(CrawlOptions())])
+def run(sources: tuple[str, ...], db: Path, crawl_settings: CrawlOptions, **values: Any) -> None:
     """Crawl, translate, align and extract, skipping what is current.
 
-    With no SOURCE it brings the database up to date, with the settings of the last run but for those that you give.
+    Sources and options stay in the database. Without a SOURCE it reads again the files that have changed, and options
+    for reading apply to all of them. An option lasts until you give it anew, or name it with --clear.
 
     \b
     Example:
         taiyaku run curlie-rdf-all.tar.gz --glossary house-terms.csv
     """
     _end_at_once_on_ctrl_c()
-    from taiyaku.db.connection import connect
-    from taiyaku.pipeline.stages import plan
     from taiyaku.pipeline.stages import run as running
 
     values["encoding"] = crawl_settings.encoding
-    values["columns"] = tuple(each for each in crawl_settings.columns if each[0] not in SOURCE_ROLES)
-    if sources:
-        settings = Settings(**values)
-    else:
-        with connect(db) as connection:
-            settings = plan.last_settings(connection, **_given(values))
+    if columns := tuple(each for each in crawl_settings.columns if each[0] not in SOURCE_ROLES):
+        values["columns"] = columns
+    settings = Settings(**given(values, Settings))
     if not running.run(db, sources, settings, crawl_settings):
         log.info("Every stage is current.")
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @db_option
 @crawl_options
-def crawl(sources: tuple[str, ...], db: Path, crawl_settings: "CrawlOptions") -> None:
+@clear_option(kept_options(CrawlOptions()))
+def crawl(sources: tuple[str, ...], db: Path, crawl_settings: CrawlOptions) -> None:
     """Read categories and documents from dumps, tables, folders or pages.
+
+    A source joins those that the database has, and keeps the options that it was read with. Without a SOURCE, the
+    files that have changed are read again.
 
     \b
     Example:
@@ -164,11 +158,12 @@ def _run_stage(stage: str, db: Path, values: dict[str, Any]) -> None:
     _end_at_once_on_ctrl_c()
     from taiyaku.pipeline.stages.run import run_stage
 
-    run_stage(db, stage, **_given(values))
+    run_stage(db, stage, **given(values, Settings))
 
 
 @click.command()
 @_settings_options("dictionaries", "glossaries", "senses", "seed", "encoding", "columns")
+@clear_option(STORED_SETTINGS)
 def translate(db: Path, **values: Any) -> None:
     """Find words, and choose a translation for each occurrence.
 
@@ -185,6 +180,7 @@ def translate(db: Path, **values: Any) -> None:
 @_settings_options(
     "anchors", "encoder", "without", "prune", "judge", "judge_model", "judge_requests", "seed", "encoding", "columns"
 )
+@clear_option(STORED_SETTINGS)
 def align(db: Path, **values: Any) -> None:
     """Link categories, and pair documents.
 
@@ -199,6 +195,7 @@ def align(db: Path, **values: Any) -> None:
 
 @click.command()
 @_settings_options("encoder", "without", "prune", "seed")
+@clear_option(STORED_SETTINGS)
 def extract(db: Path, **values: Any) -> None:
     """Rank translation pairs from the paired documents.
 
@@ -215,25 +212,32 @@ def extract(db: Path, **values: Any) -> None:
 @db_option
 @click.option("--json", "as_json", is_flag=True, help="Print each stage's whole record as JSON.")
 def status(db: Path, as_json: bool) -> None:
-    """Show which stages are current, and what each found.
+    """Show which stages are current, what each found, and the sources.
 
     \b
     Example:
         taiyaku status --db shop.db
     """
     from taiyaku.db.connection import connect
+    from taiyaku.db.decisions import dormant_count
+    from taiyaku.pipeline.stages.crawl_plan import source_states
     from taiyaku.pipeline.stages.plan import stage_states
 
     with connect(db) as connection:
-        states = stage_states(connection)
+        states, sources, dormant = stage_states(connection), source_states(connection), dormant_count(connection)
     if as_json:
         records = [
             (record._asdict() if record else {"stage": stage}) | {"state": state} for stage, state, record in states
         ]
+        records[0] |= {"sources": sources, "dormant_decisions": dormant}
         click.echo(json.dumps(records, ensure_ascii=False, indent=2))
         return
     for stage, state, record in states:
         details = f"{record.finished_at}  {record.describe()}" if record else ""
         click.echo(f"{stage:10} {state:8} {details}".rstrip())
+    for name, state in sources.items():
+        log.info("Source %s%s", printable(name), f" ({state})" * (state in ("changed", "missing")))
+    if dormant:
+        log.info("Decisions that apply to nothing now: %s; `taiyaku export dormant` lists them.", f"{dormant:,}")
     if any(state != "current" for _, state, _ in states):
         log.info("`taiyaku run` brings it up to date.")

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import count
 
+from taiyaku.db import sources
 from taiyaku.db.listings import Listings, Row
 
 BATCH = 2000
@@ -16,14 +17,15 @@ _INSERT_CATEGORY = """
     INSERT INTO categories (id, parent_id, external_id, description, source_id, lang, path, name)
     VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?)
 """
-# With ?6, the crawl adds to what other sources said of the category.
-_RENEW_CATEGORY = """
+# With ?6, the crawl adds to what other sources say of the category.
+_ADDS = "?6 AND EXISTS (SELECT 1 FROM category_sources WHERE category_id = ?1)"
+_RENEW_CATEGORY = f"""
     UPDATE categories SET
         parent_id = ?2,
-        external_id = iif(?6 AND ?3 = '', external_id, nullif(?3, '')),
-        description = iif(?6 AND ?4 = '', description, ?4),
-        source_id = iif(?6, coalesce(source_id, ?5), ?5),
-        name = iif(?6 AND ?3 = '', name, ?7)
+        external_id = iif(?3 = '' AND {_ADDS}, external_id, nullif(?3, '')),
+        description = iif(?4 = '' AND {_ADDS}, description, ?4),
+        source_id = ?5,
+        name = iif(?3 = '' AND {_ADDS}, name, ?7)
     WHERE id = ?1 AND (parent_id, external_id, description, source_id, name) IS NOT (?2, nullif(?3, ''), ?4, ?5, ?7)
 """
 _DESCRIBE_CATEGORY = """
@@ -31,27 +33,26 @@ _DESCRIBE_CATEGORY = """
     SET external_id = coalesce(nullif(?1, ''), external_id), description = iif(?2 = '', description, ?2)
     WHERE id = ?3
 """
-_HOLDINGS = """
-    SELECT source_id, lang FROM categories
-    UNION SELECT documents.source_id, lang FROM documents JOIN categories ON categories.id = category_id
-"""
 
 
 class CollectionWriter:
     """Used inside one transaction: `begin_source`, its records, the next source and so on, then `finish`.
 
-    The crawl replaces the sources of the same names and, unless `add`, all else in the languages that it brings.
-    `roots` are paths that are no category's parent.
+    What the sources of these `names` bring takes the place of what they had brought. Other sources lose nothing.
+    Unless `add`, their ids and descriptions give way to none. `roots` are paths that are no category's parent.
     """
 
-    def __init__(self, db: sqlite3.Connection, add: bool, roots: Collection[str]) -> None:
+    def __init__(self, db: sqlite3.Connection, names: Sequence[str], add: bool, roots: Collection[str]) -> None:
         self._db, self._add, self._roots = db, add, roots
         self._ids: dict[str, dict[str, int]] = {"ja": {}, "en": {}}  # of the categories in this crawl
-        self._hashes: dict[int, hashlib.blake2b] = {}
+        self._sources = {name: self._renew_source(name) for name in names}
+        self._hashes = {source: hashlib.blake2b(digest_size=16) for source in self._sources.values()}
+        self._formats: dict[int, dict[str, str]] = defaultdict(dict)  # of each source's parts, by their credit
         self._source = 0
         self._categories: list[tuple[object, ...]] = []
         self._renewed: list[tuple[object, ...]] = []
         self._descriptions: list[tuple[str, str, int]] = []
+        self._named: list[tuple[int, int]] = []  # categories, and the sources that name them
         self._documents: list[Row] = []
         self._unseen = {
             lang: dict(db.execute("SELECT path, id FROM categories WHERE lang = ?", (lang,))) for lang in self._ids
@@ -64,26 +65,23 @@ class CollectionWriter:
         # Past this many new rows it is quicker to drop the indexes and sort once than to keep them up.
         self._bulk_rows = BULK_ROWS + self._listings.known // 4
         self._indexes: list[tuple[str, str]] | None = None
-        self._held = db.execute(
-            f"SELECT id, name, lang FROM sources JOIN ({_HOLDINGS}) ON source_id = id ORDER BY id"
-        ).fetchall()
+
+    def _renew_source(self, name: str) -> int:
+        (source,) = self._db.execute(
+            """INSERT INTO sources (name, format, fingerprint) VALUES (?, '', '')
+               ON CONFLICT (name) DO UPDATE SET credit = '' RETURNING id""",
+            (name,),
+        ).fetchone()
+        for table in ("editor_links", "category_sources", "shared_documents"):
+            self._db.execute(f"DELETE FROM {table} WHERE source_id = ?", (source,))
+        return source
 
     def languages(self) -> list[str]:
         return [lang for lang, ids in self._ids.items() if ids]
 
-    def earlier_sources(self) -> dict[str, set[str]]:
-        """The names of the sources that each language had before this crawl."""
-        return {lang: {name for _, name, held in self._held if held == lang} for lang in self._ids}
-
     def begin_source(self, name: str, format: str, credit: str) -> None:
-        (self._source,) = self._db.execute(
-            """INSERT INTO sources (name, format, credit, fingerprint) VALUES (?1, ?2, ?3, '')
-               ON CONFLICT (name) DO UPDATE SET format = ?2, credit = ?3 RETURNING id""",
-            (name, format, credit),
-        ).fetchone()
-        if self._source not in self._hashes:
-            self._hashes[self._source] = hashlib.blake2b(digest_size=16)
-            self._db.execute("DELETE FROM editor_links WHERE source_id = ?", (self._source,))
+        self._source = self._sources[name]
+        self._formats[self._source][credit] = format
 
     def _digest(self, *fields: str) -> bytes:
         digest = hashlib.blake2b("\0".join(fields).encode(), digest_size=8).digest()
@@ -112,7 +110,8 @@ class CollectionWriter:
             self._create(lang, path, external_id, description, name)
         elif external_id or description:
             self._descriptions.append((external_id, description, self._ids[lang][path]))
-        if len(self._categories) + len(self._renewed) + len(self._descriptions) >= BATCH:
+        self._named.append((self._ids[lang][path], self._source))
+        if len(self._named) >= BATCH:
             self._flush()
 
     def listing(
@@ -134,8 +133,9 @@ class CollectionWriter:
         self._db.executemany(_INSERT_CATEGORY, self._categories)
         self._db.executemany(_RENEW_CATEGORY, self._renewed)
         self._db.executemany(_DESCRIBE_CATEGORY, self._descriptions)
+        self._db.executemany("INSERT OR IGNORE INTO category_sources VALUES (?, ?)", self._named)
         self._listings.put(self._documents)
-        self._categories, self._renewed, self._descriptions, self._documents = [], [], [], []
+        self._categories, self._renewed, self._descriptions, self._named, self._documents = [], [], [], [], []
         if self._indexes is None and self._listings.added + self._new_categories > self._bulk_rows:
             self._indexes = self._db.execute(
                 """SELECT name, sql FROM sqlite_schema
@@ -144,53 +144,21 @@ class CollectionWriter:
             for name, _ in self._indexes:
                 self._db.execute(f"DROP INDEX {name}")
 
-    def finish(self, index_steps: Callable[[list[str]], list[str]], indexed_formats: Sequence[str]) -> list[str]:
-        """Remove what the crawl replaces, and return the names of the other sources that lost something by it."""
+    def finish(self, index_steps: Callable[[list[str]], list[str]], indexed_formats: Sequence[str]) -> None:
         self._flush()
         for _, definition in self._indexes or []:
             self._db.execute(definition)
         self._listings.remove_repeats()
-        losers = self._remove_replaced()
-        self._fold_indexes(index_steps, indexed_formats)
+        sources.release(self._db, self._listings.unseen(self._hashes))
+        sources.sweep(self._db)
         for source, content in self._hashes.items():
-            self._db.execute("UPDATE sources SET fingerprint = ? WHERE id = ?", (content.hexdigest(), source))
-        self._db.execute(f"PRAGMA cache_size = {self._usual_cache}")
-        return losers
-
-    def _remove_replaced(self) -> list[str]:
-        db = self._db
-        replaced = [] if self._add else self.languages()
-        langs = ", ".join(f"'{lang}'" for lang in replaced)
-        sources = ", ".join(map(str, self._hashes))
-        stale = [
-            (category,)
-            for category, lang, path in db.execute(
-                f"""SELECT id, lang, path FROM categories
-                    WHERE lang IN ({langs}) OR source_id IN ({sources}) ORDER BY path DESC"""
+            formats = self._formats[source] or {"": ""}
+            self._db.execute(
+                "UPDATE sources SET fingerprint = ?, format = ?, credit = ? WHERE id = ?",
+                (content.hexdigest(), formats[max(formats)], " ".join(filter(None, formats)), source),
             )
-            if path in self._unseen[lang]
-        ]
-        db.executemany(
-            f"""DELETE FROM documents WHERE id = ?
-                AND (source_id IN ({sources}) OR (SELECT lang FROM categories WHERE id = category_id) IN ({langs}))""",
-            self._listings.unseen(),
-        )
-        db.executemany(
-            """DELETE FROM categories WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM documents WHERE category_id = ?1)
-               AND NOT EXISTS (SELECT 1 FROM categories WHERE parent_id = ?1)""",
-            stale,
-        )
-        losers = {source: name for source, name, lang in self._held if source not in self._hashes and lang in replaced}
-        for source in losers:
-            self._settle(source)
-        return list(losers.values())
-
-    def _settle(self, source: int) -> None:
-        """Remove a source that has been replaced in both languages, or mark it as changed if it keeps one."""
-        if not self._db.execute(f"SELECT 1 FROM ({_HOLDINGS}) WHERE source_id = ?", (source,)).fetchone():
-            self._db.execute("DELETE FROM sources WHERE id = ?", (source,))
-        else:
-            self._db.execute("UPDATE sources SET fingerprint = fingerprint || '-part' WHERE id = ?", (source,))
+        self._fold_indexes(index_steps, indexed_formats)
+        self._db.execute(f"PRAGMA cache_size = {self._usual_cache}")
 
     def _fold_indexes(self, index_steps: Callable[[list[str]], list[str]], formats: Sequence[str]) -> None:
         """Hand the listings and subcategories of each index letter to its parent."""

@@ -1,21 +1,37 @@
-"""Opening a database, and changing it in one step."""
+"""Opening a database."""
 
+import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from taiyaku.db import versions
+from taiyaku.db.decisions import dormant_count
 from taiyaku.db.requirements import check_sqlite
+from taiyaku.db.transactions import BUSY_SECONDS, transaction
 from taiyaku.errors import TaiyakuError
+from taiyaku.progress import log
 
-# A decision waits for a stage that is saving its result.
-BUSY_SECONDS = 600
 CACHE_KIB = 200_000
+_LOGS = ("-wal", "-shm", "-journal")
 
 
 def exists(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
+
+
+def own_files(db: sqlite3.Connection) -> set[Path]:
+    """The database's file, and those that may stand beside it."""
+    file = os.fsdecode(db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0])
+    return {Path(file + ending) for ending in ("", "-lock", *_LOGS)} if file else set()
+
+
+def is_writable(path: Path) -> bool:
+    """SQLite writes its log beside the file."""
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
 
 
 @contextmanager
@@ -30,7 +46,7 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
                 )
             _create(path)
         with ExitStack() as stack:
-            db = stack.enter_context(closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)))
+            db = stack.enter_context(closing(_open(path, stack)))
             if _format(db, path) < versions.FORMAT and not _upgrade(db):
                 db = stack.enter_context(closing(_upgraded_copy(db)))
             if create:
@@ -41,6 +57,19 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
         if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
             raise
         raise TaiyakuError(f"{path}: {error}") from error
+
+
+def _open(path: Path, stack: ExitStack) -> sqlite3.Connection:
+    if is_writable(path):
+        return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    # To read, SQLite would make a log and its index, and leave them read-only.
+    path = path.resolve()
+    wal, index = Path(f"{path}-wal"), Path(f"{path}-shm")
+    if exists(wal) and not index.exists():
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        path, _ = (Path(shutil.copyfile(file, Path(folder, file.name))) for file in (path, wal))
+    mode = "mode=ro" if exists(wal) or (wal.exists() and index.exists()) else "immutable=1"
+    return sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True, timeout=BUSY_SECONDS, isolation_level=None)
 
 
 def _format(db: sqlite3.Connection, path: Path) -> int:
@@ -63,6 +92,9 @@ def _format(db: sqlite3.Connection, path: Path) -> int:
 def _create(path: Path) -> None:
     from taiyaku.files.output import replacing
 
+    # SQLite would replay the log of a deleted database into the new one.
+    for ending in _LOGS:
+        Path(f"{path.resolve()}{ending}").unlink(missing_ok=True)
     # The file appears whole or not at all: half a database would be refused as not ours.
     with (
         closing(versions.empty_database()) as db,
@@ -81,6 +113,10 @@ def _upgrade(db: sqlite3.Connection) -> bool:
         if not error.sqlite_errorname.startswith("SQLITE_READONLY"):
             raise
         return False
+    if dormant := dormant_count(db):
+        log.warning(
+            "Upgraded the database. `taiyaku export dormant` lists the decisions that do not apply: %s", dormant
+        )
     return True
 
 
@@ -91,14 +127,3 @@ def _upgraded_copy(db: sqlite3.Connection) -> sqlite3.Connection:
     _upgrade(copy)
     copy.execute("PRAGMA query_only = ON")
     return copy
-
-
-@contextmanager
-def transaction(db: sqlite3.Connection, begin: str = "BEGIN IMMEDIATE") -> Iterator[None]:
-    """Readers see all of the block's changes or none. Inside another transaction it joins that one."""
-    if db.in_transaction:
-        yield
-        return
-    db.execute(begin)
-    with db:
-        yield

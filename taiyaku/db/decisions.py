@@ -1,10 +1,10 @@
 """A reviewer's decisions: the one thing in the database that cannot be recomputed."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from taiyaku.db.connection import transaction
+from taiyaku.db.transactions import transaction
 from taiyaku.spelling import english_key, japanese_key, normalise
 
 KINDS = ("term", "category", "document", "placement")
@@ -70,3 +70,42 @@ def record(db: sqlite3.Connection, decisions: Iterable[Decision]) -> list[Decisi
                 db.execute(f"DELETE FROM decisions WHERE {_ONE}" if decision.verdict == "cleared" else _SAVE, values)
                 undo.append(before)
     return undo[::-1]
+
+
+def dormant_count(db: sqlite3.Connection) -> int:
+    return db.execute("SELECT count(*) FROM dormant_decisions").fetchone()[0]
+
+
+def move(db: sqlite3.Connection, moves: Mapping[tuple[str, str], str]) -> int:
+    """Put decisions on the new paths and URLs, given by language and old name. Returns how many moved."""
+    rows, count = [], 0
+    for decision, category, decided_at in _stored(db) if moves else ():
+        if decision.kind != "term":
+            ja, en = moves.get(("ja", decision.ja), decision.ja), moves.get(("en", decision.en), decision.en)
+            count += (ja, en) != (decision.ja, decision.en)
+            decision = decision._replace(ja=ja, en=en)
+        rows.append((decision, category and moves.get(("ja", category), category), decided_at))
+    if moves:
+        _store(db, rows)
+    return count
+
+
+def renew_keys(db: sqlite3.Connection) -> None:
+    _store(db, _stored(db))
+
+
+def _stored(db: sqlite3.Connection) -> list[tuple[Decision, str | None, str]]:
+    rows = db.execute("SELECT kind, ja, en, verdict, relation, category, decided_at FROM decisions")
+    return [(Decision(*row[:5]), row[5], row[6]) for row in rows]
+
+
+def _store(db: sqlite3.Connection, rows: list[tuple[Decision, str | None, str]]) -> None:
+    """In place of all. Of two on one pair the later holds, but to reject boxes was not to withdraw box."""
+    db.execute("DELETE FROM decisions")
+    by_strength = sorted(rows, key=lambda row: (row[0].kind == "term" and row[0].verdict == "accepted", row[2]))
+    for decision, category, decided_at in reversed(by_strength):
+        if not db.execute(
+            "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*decision[:3], *decision.subject(), *decision[3:], category, decided_at),
+        ).rowcount:
+            db.execute("INSERT INTO displaced_decisions VALUES (?, ?, ?, ?, ?, ?)", (*decision, decided_at))

@@ -229,6 +229,12 @@ def _decisions(query: _Query) -> Rows:
     )
 
 
+def _dormant(query: _Query) -> Rows:
+    if query.scope:
+        raise TaiyakuError("decisions are always exported whole: leave out --category")
+    return query.run("SELECT * FROM dormant_decisions", [], "ORDER BY kind, ja, en")
+
+
 # Export -> the stage that it needs, and its query.
 EXPORTS: dict[str, tuple[str | None, Callable[[_Query], Rows]]] = {
     "terms": ("extract", _terms),
@@ -240,6 +246,7 @@ EXPORTS: dict[str, tuple[str | None, Callable[[_Query], Rows]]] = {
     "translations": ("translate", _translations),
     "changes": ("extract", _changes),
     "decisions": (None, _decisions),
+    "dormant": (None, _dormant),
 }
 # The exports that an option of `Selection` is for.
 _ONLY_FOR = {

@@ -2,7 +2,7 @@
 
 import sqlite3
 from array import array
-from collections.abc import Iterator
+from collections.abc import Collection
 from itertools import compress
 
 import numpy as np
@@ -21,9 +21,10 @@ class Listings:
         )
         order = np.argsort(stored["digest"])
         self._stored = {name: stored[name][order] for name in _STORED.names or ()}
-        self._seen = np.zeros(len(stored), bool)
+        self._seen = np.zeros(len(stored), bool)  # brought again by its own source
         self._first_id = int(stored["id"].max(initial=0)) + 1  # SQLite numbers new rows on from the highest
         self._new_digests = array("q")
+        self._new_sources = array("i")
         self.known = len(stored)
 
     @property
@@ -34,6 +35,7 @@ class Listings:
         if self.known and rows:
             rows = self._without_known(rows)
         self._new_digests.extend([row[-1] for row in rows])
+        self._new_sources.extend([row[1] for row in rows])
         self._db.executemany(
             "INSERT INTO documents (category_id, source_id, url, title, text, structure, is_synonym, digest) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -45,22 +47,30 @@ class Listings:
         category, source, digest = (np.array([row[field] for row in rows], np.int64) for field in (0, 1, -1))
         places = np.searchsorted(stored["digest"], digest).clip(max=self.known - 1)
         known = stored["digest"][places] == digest
-        moved = known & ((stored["category"][places] != category) | (stored["source"][places] != source))
-        self._seen[places[known]] = True
+        moved, own = stored["category"][places] != category, stored["source"][places] == source
+        self._seen[places[known & own]] = True
         self._db.executemany(
-            "UPDATE documents SET category_id = ?, source_id = ? WHERE id = ?",
-            np.column_stack([category, source, stored["id"][places]])[moved].tolist(),
+            "UPDATE documents SET category_id = ? WHERE id = ?",
+            np.column_stack([category, stored["id"][places]])[known & moved].tolist(),
         )
+        self._share(stored["id"][places][known & ~own], source[known & ~own])
         return list(compress(rows, ~known))
+
+    def _share(self, documents: np.ndarray, sources: np.ndarray) -> None:
+        self._db.executemany(
+            "INSERT OR IGNORE INTO shared_documents VALUES (?, ?)",
+            zip(documents.tolist(), sources.tolist(), strict=True),
+        )
 
     def remove_repeats(self) -> None:
         """Of identical new listings, keep the first."""
-        repeated = np.ones(self.added, bool)
-        repeated[np.unique(np.asarray(self._new_digests), return_index=True)[1]] = False
-        self._db.executemany(
-            "DELETE FROM documents WHERE id = ?", zip((np.flatnonzero(repeated) + self._first_id).tolist())
-        )
+        _, firsts, kinds = np.unique(np.asarray(self._new_digests), return_index=True, return_inverse=True)
+        first, sources = firsts[kinds], np.asarray(self._new_sources)
+        repeated, shared = np.flatnonzero(first != np.arange(self.added)), sources != sources[first]
+        self._share(first[shared] + self._first_id, sources[shared])
+        self._db.executemany("DELETE FROM documents WHERE id = ?", zip((repeated + self._first_id).tolist()))
 
-    def unseen(self) -> Iterator[tuple[int]]:
-        """The ids of the stored listings that the crawl did not bring."""
-        return zip(np.sort(self._stored["id"][~self._seen]).tolist())
+    def unseen(self, sources: Collection[int]) -> list[tuple[int]]:
+        """The ids of these sources' stored listings that they did not bring again."""
+        gone = ~self._seen & np.isin(self._stored["source"], list(sources))
+        return list(zip(np.sort(self._stored["id"][gone]).tolist()))

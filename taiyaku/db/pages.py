@@ -21,21 +21,27 @@ def to_fetch(db: sqlite3.Connection, again: bool) -> list[tuple[str, str | None]
 
 
 def save(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
-    """A failure that may pass never takes the place of a text."""
+    """A failure never takes the place of a text."""
     db.executemany(
         """INSERT INTO pages (url, text, digest, failure, retry, fetched_at) VALUES (?1, ?2, ?3, ?4, ?5, datetime())
-           ON CONFLICT (url) DO UPDATE SET text = ?2, digest = ?3, failure = ?4, retry = ?5, fetched_at = datetime()
-           WHERE text IS NULL OR NOT ?5""",
+           ON CONFLICT (url) DO UPDATE SET text = ?2, digest = ?3, failure = ?4, retry = ?5, fetched_at = datetime(),
+               earlier_text = coalesce(earlier_text, iif(digest IS ?3, NULL, text)),
+               earlier_digest = iif(earlier_text IS NULL, digest, earlier_digest)
+           WHERE text IS NULL OR ?2 IS NOT NULL""",
         rows,
     )
 
 
 def leave_out_copies(db: sqlite3.Connection) -> None:
+    """A host that is down may show one notice for all its sites, and those go back to the text that they had."""
+    copies = "SELECT digest FROM pages GROUP BY digest HAVING count(*) >= ?2"
     db.execute(
-        """UPDATE pages SET text = NULL, failure = ? WHERE text IS NOT NULL
-           AND digest IN (SELECT digest FROM pages GROUP BY digest HAVING count(*) >= ?)""",
+        f"""UPDATE pages SET text = earlier_text, failure = iif(earlier_text IS NULL, ?1, NULL),
+                digest = iif(earlier_text IS NULL, digest, earlier_digest)
+            WHERE text IS NOT NULL AND digest IN ({copies})""",
         (PARKED, FEWEST_COPIES),
     )
+    db.execute("UPDATE pages SET earlier_text = NULL WHERE earlier_text IS NOT NULL")
 
 
 def outcomes(db: sqlite3.Connection) -> dict[str | None, int]:

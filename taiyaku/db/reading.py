@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
-from taiyaku.db.connection import transaction
 from taiyaku.db.search import categories_called, name_key
+from taiyaku.db.transactions import transaction
 from taiyaku.errors import TaiyakuError
 from taiyaku.spelling import path_steps
 

@@ -1,4 +1,4 @@
-"""The record of what made each stage's current result."""
+"""The record of what made each stage's current result, and of what the user has asked for."""
 
 import json
 import sqlite3
@@ -37,6 +37,17 @@ def record(db: sqlite3.Connection, run: Run) -> None:
         VALUES (:stage, :version, :settings, :fingerprint, :basis, :seconds, :summary,
                 strftime('%Y-%m-%dT%H:%M:%SZ'))""",
         run._asdict() | {name: json.dumps(getattr(run, name), default=str) for name in ("settings", "summary")},
+    )
+
+
+def asked(db: sqlite3.Connection) -> dict[str, Any]:
+    return {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM settings")}
+
+
+def ask(db: sqlite3.Connection, values: dict[str, Any]) -> None:
+    db.executemany(
+        "INSERT OR REPLACE INTO settings VALUES (?, ?)",
+        [(name, json.dumps(value, default=str)) for name, value in values.items()],
     )
 
 

@@ -1,10 +1,14 @@
 """The format of a database, and bringing an older file to it. The files in schema/ describe the present format."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from taiyaku.conventions import CONFIDENT
+from taiyaku.db import decisions
+from taiyaku.files.urls import public_name
+from taiyaku.spelling import key
 
 APPLICATION_ID = 0x54594B55  # "TYKU"
 FORMAT = 2
@@ -27,6 +31,10 @@ def upgrade(db: sqlite3.Connection) -> None:
 
     Call it in a transaction, with foreign keys off, or replacing a table would delete the rows that refer to it.
     """
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if version >= FORMAT:  # another process came first
+        return
+    db.execute("PRAGMA secure_delete = ON")
     with closing(empty_database()) as model:
         wanted = _definitions(model)
     for name, (kind, sql) in wanted.items():
@@ -38,7 +46,30 @@ def upgrade(db: sqlite3.Connection) -> None:
         elif stored[1] != sql:
             db.execute(f"DROP {kind} {name}")
             db.execute(sql)
+    if version < 2:
+        db.execute("INSERT INTO category_sources SELECT id, source_id FROM categories WHERE source_id IS NOT NULL")
+        _hide_secrets(db)
+        renew_keys(db)
     db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def renew_keys(db: sqlite3.Connection) -> None:
+    """Make the spelling keys anew from the texts. Words that the old keys joined are parted by the next run."""
+    db.create_function("spelling_key", 2, key, deterministic=True)
+    db.execute("UPDATE words SET key = spelling_key(lang, text) WHERE key <> spelling_key(lang, text)")
+    db.execute("UPDATE terms SET key = spelling_key('ja', ja) WHERE key <> spelling_key('ja', ja)")
+    db.execute("UPDATE term_pairs SET en_key = spelling_key('en', en) WHERE en_key <> spelling_key('en', en)")
+    decisions.renew_keys(db)
+    db.execute("REPLACE INTO runs SELECT * FROM runs")  # whose triggers list the keys for searching
+
+
+def _hide_secrets(db: sqlite3.Connection) -> None:
+    """Format 1 kept a crawl's URLs as they were typed, and so too those of a walk's failed pages."""
+    for (text,) in db.execute("SELECT settings FROM runs WHERE stage = 'crawl'").fetchall():
+        settings = json.loads(text)
+        settings["sources"] = [public_name(each) if "://" in each else each for each in settings["sources"]]
+        db.execute("UPDATE runs SET settings = ? WHERE stage = 'crawl'", [json.dumps(settings)])
+    db.execute("DELETE FROM pages WHERE text IS NULL AND url LIKE '%@%' AND url NOT IN (SELECT url FROM documents)")
 
 
 def _definitions(db: sqlite3.Connection) -> dict[str, tuple[str, str]]:

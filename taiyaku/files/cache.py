@@ -1,10 +1,38 @@
 """Where compiled dictionaries, downloads and other things that can be made again are kept."""
 
 import os
+import zlib
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+_BLOCK = 1 << 20
+
 
 def cache_folder() -> Path:
     return Path(os.environ.get("TAIYAKU_CACHE") or user_cache_path("taiyaku"))
+
+
+def _checksum(path: Path) -> str:
+    total = 0
+    with path.open("rb") as stream:
+        while block := stream.read(_BLOCK):
+            total = zlib.crc32(block, total)
+    return f"{total:08x}"
+
+
+def _seal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.crc")
+
+
+def seal(path: Path) -> None:
+    """Note beside a finished file what it holds."""
+    _seal_of(path).write_text(_checksum(path), encoding="ascii")
+
+
+def is_intact(path: Path) -> bool:
+    """Whether a file is as it was sealed. Any other is to be made again."""
+    try:
+        return _seal_of(path).read_bytes() == _checksum(path).encode()
+    except OSError:
+        return False

@@ -10,10 +10,10 @@ from filelock import FileLock
 
 from taiyaku.db import decisions, jamdict
 from taiyaku.files.account import Account
-from taiyaku.files.cache import cache_folder
+from taiyaku.files.cache import cache_folder, is_intact, seal
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
-from taiyaku.lexicon.dictionary.compiling import FORMAT, compile_dictionary
+from taiyaku.lexicon.dictionary.compiling import FILES, FORMAT, compile_dictionary
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Rejected, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
 from taiyaku.pipeline.settings import Settings
@@ -23,7 +23,7 @@ from taiyaku.progress import log, track
 def load_dictionary(settings: Settings, account: Account | None = None) -> Dictionary:
     """The dictionaries with the glossaries in front. Mined and reviewed pairs are the caller's to add."""
     folder = cache_folder() / "dictionaries" / _content_key(settings)
-    if not folder.exists():
+    if not _is_whole(folder):
         with decoding(settings.encoding):
             _compile(settings.dictionaries, folder)
     return Dictionary(folder).adding(glossary_entries(settings, account))
@@ -70,10 +70,14 @@ def _entries(paths: tuple[Path, ...]) -> Iterator[DictionaryEntry]:
         yield from read_dictionary(path)
 
 
+def _is_whole(folder: Path) -> bool:
+    return all(is_intact(folder / name) for name in FILES)
+
+
 def _compile(paths: tuple[Path, ...], folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
-        if folder.exists():
+        if _is_whole(folder):
             return
         log.info("Compiling the dictionary; this happens once.")
         # The folder appears whole or not at all.
@@ -81,4 +85,7 @@ def _compile(paths: tuple[Path, ...], folder: Path) -> None:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
         compile_dictionary(track(_entries(paths), "dictionary", unit="entries"), draft)
+        for name in FILES:
+            seal(draft / name)
+        shutil.rmtree(folder, ignore_errors=True)
         draft.rename(folder)

@@ -10,6 +10,12 @@ CREATE TABLE runs (
     summary     TEXT NOT NULL   -- JSON
 );
 
+-- What the user has asked for, noted before any work: each setting, and `crawl` while a crawl is under way.
+CREATE TABLE settings (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL  -- JSON
+) WITHOUT ROWID;
+
 -- Working data that one stage hands to the next, as NumPy arrays cut into parts.
 CREATE TABLE arrays (
     name TEXT NOT NULL,

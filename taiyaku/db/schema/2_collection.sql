@@ -1,9 +1,13 @@
 CREATE TABLE sources (
     id          INTEGER PRIMARY KEY,
-    name        TEXT NOT NULL UNIQUE,
+    name        TEXT NOT NULL UNIQUE,      -- a full path, or a URL without its secrets
     format      TEXT NOT NULL,
     credit      TEXT NOT NULL DEFAULT '',  -- the notice that the source's licence demands
-    fingerprint TEXT NOT NULL              -- of what was taken from the source
+    fingerprint TEXT NOT NULL,             -- of what was taken from the source
+    options     TEXT,                      -- JSON: those that it was read with
+    stamp       TEXT,                      -- of its files' sizes and times; NULL if it is read only when it is named
+    batch       INTEGER NOT NULL DEFAULT 0,  -- the same for sources that were read together
+    replaced_lang TEXT                     -- the side that another source has taken over from it
 );
 
 -- Every ancestor of a category has a row, up to but not including its language's root (World/Japanese).
@@ -20,6 +24,13 @@ CREATE TABLE categories (
     UNIQUE (lang, path)
 );
 CREATE INDEX categories_parent ON categories (parent_id);
+
+-- The sources that name a category. It stays for as long as one does, or as anything is in it.
+CREATE TABLE category_sources (
+    category_id INTEGER NOT NULL REFERENCES categories (id) ON DELETE CASCADE,
+    source_id   INTEGER NOT NULL REFERENCES sources (id) ON DELETE CASCADE,
+    PRIMARY KEY (category_id, source_id)
+) WITHOUT ROWID;
 
 -- One listing. A URL that is listed in two categories has two rows.
 -- A category's synonyms are here too, each as a title with no text, since the stages weigh them as they do titles.
@@ -39,6 +50,18 @@ CREATE TABLE documents (
 );
 CREATE INDEX documents_category ON documents (category_id);
 
+-- The sources that brought a document too, besides its own.
+CREATE TABLE shared_documents (
+    document_id INTEGER NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    source_id   INTEGER NOT NULL REFERENCES sources (id) ON DELETE CASCADE,
+    PRIMARY KEY (document_id, source_id)
+) WITHOUT ROWID;
+
+CREATE VIEW document_sources AS
+SELECT id AS document_id, category_id, source_id FROM documents
+UNION ALL
+SELECT document_id, category_id, shared.source_id FROM shared_documents shared JOIN documents ON id = document_id;
+
 -- The documents that a directory shows.
 CREATE VIEW listings AS SELECT id, category_id, url, title, text FROM documents WHERE NOT is_synonym;
 
@@ -51,7 +74,9 @@ CREATE TABLE pages (
     failure    TEXT,
     retry      INTEGER NOT NULL DEFAULT 0,  -- whether the next fetch tries again
     digest     INTEGER,  -- of the text, to find the identical pages of parked domains
-    fetched_at TEXT NOT NULL
+    fetched_at TEXT NOT NULL,
+    earlier_text   TEXT,  -- during a fetch: what the page had, in case the new text proves to be a parked domain's
+    earlier_digest INTEGER
 );
 
 -- Links that the directory's editors made. The target may be missing from `categories`.

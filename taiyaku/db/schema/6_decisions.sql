@@ -1,4 +1,4 @@
--- A reviewer's decisions, keyed by text and path. No stage writes here.
+-- A reviewer's decisions, keyed by text and path. A crawl moves them with what they are about; none is ever deleted.
 CREATE TABLE decisions (
     kind       TEXT NOT NULL CHECK (kind IN ('term', 'category', 'document', 'placement')),
     ja         TEXT NOT NULL,  -- a term, a category path or a URL
@@ -12,3 +12,23 @@ CREATE TABLE decisions (
     PRIMARY KEY (kind, ja_key, en_key)
 ) WITHOUT ROWID;
 CREATE INDEX decisions_en ON decisions (kind, en_key);
+
+-- Those that came to be about the same pair as another, by a renaming or by new spelling keys, and lost to it.
+CREATE TABLE displaced_decisions (
+    kind       TEXT NOT NULL,
+    ja         TEXT NOT NULL,
+    en         TEXT NOT NULL,
+    verdict    TEXT NOT NULL,
+    relation   TEXT,
+    decided_at TEXT NOT NULL
+);
+
+-- What a decided category or listing was last known by, so that it can be found under another path or URL.
+CREATE TABLE traces (
+    lang       TEXT NOT NULL,
+    name       TEXT NOT NULL,  -- the path or URL
+    is_listing INTEGER NOT NULL,
+    mark       TEXT NOT NULL,
+    depth      INTEGER NOT NULL,
+    PRIMARY KEY (lang, name, mark)
+) WITHOUT ROWID;

@@ -55,8 +55,8 @@ class Subtrees:
             return False
         return self.holds(record.lang, record.path)
 
-    def check_all_found(self) -> None:
-        for lang, paths in self._prefixes.items():
-            for typed in paths:
+    def check_all_found(self, langs: Iterable[str]) -> None:
+        for lang in langs:
+            for typed in self._prefixes.get(lang, ()):
                 if (lang, typed) not in self._found:
                     raise TaiyakuError(f"--only-{lang} {typed}: the sources have no such category")

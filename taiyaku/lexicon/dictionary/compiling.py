@@ -15,7 +15,11 @@ from jaconv import kata2hira
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry
 from taiyaku.spelling import english_key, japanese_key, normalise
 
-FORMAT = 2  # part of the cache key
+FORMAT = 3  # part of the cache key
+FILES = (
+    *("strings.marisa", "tags.json", "base-rows.npy"),
+    *(f"base-{lang}-{part}.npy" for lang in ("ja", "en") for part in ("order", "starts", "phrases")),
+)
 ORIGINS = ("glossary", "dictionary", "name", "mined")
 _STRING_COLUMNS = ("ja", "ja_key", "en", "en_key", "reading")
 _ROW = np.dtype(

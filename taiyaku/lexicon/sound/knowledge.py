@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from taiyaku.files.cache import is_intact, seal
 from taiyaku.files.output import replacing
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
 from taiyaku.lexicon.sound.romaji import fold, romanise
@@ -42,10 +43,11 @@ def load_loans(dictionary: Dictionary) -> Rules:
 
 def _stored(dictionary: Dictionary) -> Iterator[Any]:
     path = dictionary.cache_dir / CACHE_FILE
-    if not path.exists():
+    if not is_intact(path):
         log.info("Learning transliteration from the dictionary; this happens once.")
         with replacing(path) as stream:
             stream.writelines(f"{json.dumps(field, ensure_ascii=False)}\n".encode() for field in _learn(dictionary))
+        seal(path)
     with path.open("rb") as lines:
         yield from map(json.loads, lines)
 

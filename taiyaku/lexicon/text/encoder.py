@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.cache import is_intact, seal
 from taiyaku.files.output import replacing
 from taiyaku.progress import track
 
@@ -21,7 +22,7 @@ def encode(model: str, texts: Sequence[str], cache: Path) -> np.ndarray:
     folder = cache / "vectors" / _digest(_identity(model))
     missing = set(texts)
     found: dict[str, np.ndarray] = {}
-    for shard in sorted(folder.glob("*.npz")):
+    for shard in filter(is_intact, sorted(folder.glob("*.npz"))):
         with np.load(shard) as stored:
             names = stored["texts"].tolist()
             if not missing.isdisjoint(names):
@@ -33,8 +34,9 @@ def encode(model: str, texts: Sequence[str], cache: Path) -> np.ndarray:
         vectors = _load(model).encode(batch, batch_size=128, normalize_embeddings=True, show_progress_bar=False)
         vectors = vectors.astype(np.float16)  # as stored, so that a cached run gives the same result
         folder.mkdir(parents=True, exist_ok=True)
-        with replacing(folder / f"{_digest(repr(batch))}.npz") as stream:
+        with replacing(shard := folder / f"{_digest(repr(batch))}.npz") as stream:
             np.savez(stream, texts=np.array(batch), vectors=vectors)
+        seal(shard)
         found |= zip(batch, vectors, strict=True)
     return np.array([found[text] for text in texts], np.float32) if texts else np.zeros((0, 0), np.float32)
 

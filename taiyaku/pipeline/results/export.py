@@ -92,7 +92,7 @@ def select(
     """An export's content, streamed. Call it inside a `snapshot`."""
     if what not in EXPORT_NAMES:
         raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORT_NAMES)}")
-    credits = [] if what == "decisions" else exports.credits(db)
+    credits = [] if what in ("decisions", "dormant") else exports.credits(db)
     if what == "directory":
         from taiyaku.pipeline.results.directory.categories import merged_categories
         from taiyaku.pipeline.results.directory.merge import Merge

@@ -8,33 +8,32 @@ from contextlib import closing
 from pathlib import Path
 
 from taiyaku.db import pages
-from taiyaku.db.connection import transaction
-from taiyaku.directories.sources.web.download import download, shown
+from taiyaku.db.transactions import transaction
+from taiyaku.directories.sources.web.download import download
 from taiyaku.directories.sources.web.polite import NotAPageError
 from taiyaku.directories.sources.web.session import FetchError, run, web_url
 from taiyaku.directories.sources.web.sites import fetch_sites
 from taiyaku.directories.sources.web.walk import Walk
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.cache import cache_folder
+from taiyaku.files.urls import public_name
+from taiyaku.pipeline.stages import crawl_plan
 from taiyaku.progress import log, track
 
-CURLIE_DOWNLOAD = "https://curlie.org/directory-dl"
 SAVE_SECONDS = 1.0
 _FILE_NAME = re.compile(
     r"\.(gz|tgz|bz2|xz|tar|zip|u8|rdf|tsv|csv|jsonl|xlsx|txt|ttl|nt|owl|obo|jsonld)$", re.IGNORECASE
 )
 
 
-def fetch_source(
-    source: str, delay: float, allow_private: bool, wanted: Callable[[str], bool]
-) -> tuple[Path, str] | Walk:
+def fetch_source(source: str, delay: float, allow_private: bool, wanted: Callable[[str], bool]) -> Path | Walk:
     """Download the file, or walk the `wanted` categories below the page, that a URL or `curlie` names."""
-    address = source if "://" in source else CURLIE_DOWNLOAD
+    address = source if "://" in source else crawl_plan.CURLIE_DOWNLOAD
     try:
         url = web_url(address)
     except FetchError as error:
-        raise TaiyakuError(f"{address} is {error.reason}") from None
-    if address != CURLIE_DOWNLOAD and not _FILE_NAME.search(url.path):
+        raise TaiyakuError(f"{public_name(address)} is {error.reason}") from None
+    if address != crawl_plan.CURLIE_DOWNLOAD and not _FILE_NAME.search(url.path):
         walk = Walk(url, cache_folder() / "walks")
         try:
             run(walk.fetch(delay, allow_private, wanted))
@@ -42,8 +41,8 @@ def fetch_source(
         except NotAPageError:
             pass
         except FetchError as error:
-            raise TaiyakuError(f"{shown(url)}: {error.reason}") from None
-    return download(url, cache_folder() / "downloads", allow_private), shown(url)
+            raise TaiyakuError(f"{public_name(address)}: {error.reason}") from None
+    return download(url, cache_folder() / "downloads", allow_private)
 
 
 def fetch_listed_sites(db: sqlite3.Connection, delay: float, allow_private: bool, again: bool) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +11,9 @@ from typing import Any, NamedTuple
 from taiyaku import __version__
 from taiyaku.db import decisions, runs
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.settings import Settings
+from taiyaku.files.encodings import decoding
+from taiyaku.pipeline.settings import Settings, option_name
+from taiyaku.pipeline.stages import crawl_plan
 
 STAGES = ("crawl", "translate", "align", "extract")
 # What each stage depends on, besides the stages before it. These are stored, and so the judge's URL is not among
@@ -20,8 +23,9 @@ SETTINGS_OF = {
     "align": ("anchors", "encoder", "without", "prune", "seed", "judge_model", "encoding", "columns"),
     "extract": ("encoder", "without", "prune", "seed", "rounds"),
 }
+STORED_SETTINGS = tuple(dict.fromkeys(name for names in SETTINGS_OF.values() for name in names))
 _DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term",)}
-_FILES = ("dictionaries", "glossaries", "anchors")
+FILE_SETTINGS = ("dictionaries", "glossaries", "anchors")
 
 
 class Step(NamedTuple):
@@ -114,30 +118,62 @@ def first_missing(db: sqlite3.Connection, stage: str) -> str | None:
     return None
 
 
-def stored_form(settings: Settings, stage: str) -> dict[str, Any]:
-    values = asdict(settings) | {name: [str(path.resolve()) for path in getattr(settings, name)] for name in _FILES}
-    return {name: values[name] for name in SETTINGS_OF[stage]}
+def stored_form(settings: Settings, names: Iterable[str]) -> dict[str, Any]:
+    values = asdict(settings) | {
+        name: [str(path.resolve()) for path in getattr(settings, name)] for name in FILE_SETTINGS
+    }
+    return {name: values[name] for name in names}
+
+
+def _restored(values: Mapping[str, Any], settings: Settings) -> Settings:
+    known = {name: values[name] for name in STORED_SETTINGS if name in values}
+    for name, value in known.items():
+        if isinstance(value, list):
+            known[name] = tuple(map(Path, value) if name in FILE_SETTINGS else value)
+    return replace(settings, **known)
 
 
 def last_settings(db: sqlite3.Connection, **changes: Any) -> Settings:
     """The settings of the stored results, with `changes`."""
-    values: dict[str, Any] = {}
+    settings = Settings()
     for run in sorted(runs.read(db).values(), key=lambda run: (run.finished_at, STAGES.index(run.stage))):
-        values |= {name: run.settings[name] for name in SETTINGS_OF.get(run.stage, ()) if name in run.settings}
-    for name, value in values.items():
-        if isinstance(value, list):
-            values[name] = tuple(map(Path, value) if name in _FILES else value)
-    return replace(Settings(**values), **changes)
+        settings = _restored(run.settings, settings)
+    return replace(settings, **changes)
+
+
+def asked_settings(db: sqlite3.Connection, **changes: Any) -> Settings:
+    """The settings that were last asked for, with `changes`. After a run that was cut off, the results lag behind."""
+    return _restored(runs.asked(db), last_settings(db)).changed(**changes)
+
+
+def check_settings(settings: Settings) -> None:
+    if settings.judge and not settings.judge_model:
+        raise TaiyakuError("--judge needs --judge-model NAME")
+    with decoding(settings.encoding):  # refuses one that is unknown
+        pass
+    for name in FILE_SETTINGS:
+        for path in getattr(settings, name):
+            if not path.exists():
+                option = option_name(name)
+                raise TaiyakuError(f"{path} is missing: name it anew with --{option}, or give --clear {option}")
 
 
 def is_stale(db: sqlite3.Connection, stage: str) -> bool:
-    return (stage, "stale") in (state[:2] for state in stage_states(db))
+    """Against the stored collection, whatever has become of its sources."""
+    return stage in runs.read(db) and any(step.stage == stage for step in steps_left(db, asked_settings(db)))
+
+
+def crawl_is_recorded(db: sqlite3.Connection) -> bool:
+    last = runs.read(db).get("crawl")
+    return bool(last and last.basis == digest(runs.collection_state(db)))
 
 
 def stage_states(db: sqlite3.Connection) -> list[tuple[str, str, runs.Run | None]]:
     """Each stage, whether it is current, stale or not run, and its record."""
     done = runs.read(db)
-    stale = {step.stage for step in steps_left(db, last_settings(db))}
+    stale = {step.stage for step in steps_left(db, asked_settings(db))}
+    if runs.asked(db).get("crawl") or not crawl_is_recorded(db) or "changed" in crawl_plan.source_states(db).values():
+        stale = set(STAGES)
     return [
         (stage, "not run" if stage not in done else "stale" if stage in stale else "current", done.get(stage))
         for stage in STAGES

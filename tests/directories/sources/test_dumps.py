@@ -4,7 +4,6 @@ import zipfile
 import pytest
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.stages.crawl import CrawlOptions, fingerprint
 
 LISTINGS = [
     ("en", "Science", "http://quake.example/", "Quake Lab", "Listed twice."),
@@ -92,7 +91,7 @@ def test_a_newer_dump_replaces_listings_and_keeps_ids_pages_and_decisions(collec
     ids = dict(collection.query("SELECT text, id FROM documents"))
     dump[CONTENT] = dump[CONTENT].replace("Listed twice", "Edited").replace("向け。\t7", "向け。\t4")
     dump[STRUCTURE] = dump[STRUCTURE].rpartition("7\tKids")[0]
-    collection.crawl(write("february", tar(dump)))
+    collection.crawl(write("february", tar(dump)), replace=True)
     now = dict(collection.query("SELECT text, id FROM documents"))
     assert set(now) == set(ids) - {"Listed twice."} | {"Edited."}
     assert now["地震の観測。"] == ids["地震の観測。"]
@@ -159,17 +158,6 @@ def test_members_are_never_written_to_their_own_paths(collection, dump, tar, wri
     collection.crawl(write("d", tar({f"{tmp_path}/out/../{name}": text for name, text in dump.items()})))
     assert collection.listings() == LISTINGS
     assert [path.name for path in tmp_path.iterdir()] == ["d"]
-
-
-def test_the_quick_fingerprint_follows_files_and_options(write, tmp_path):
-    write("a/b.txt", "one")
-    first = fingerprint([str(tmp_path)], CrawlOptions())
-    assert (
-        first == fingerprint([str(tmp_path)], CrawlOptions()) != fingerprint([str(tmp_path)], CrawlOptions(adult=True))
-    )
-    write("a/b.txt", "three")
-    assert fingerprint([str(tmp_path)], CrawlOptions()) != first
-    assert fingerprint([str(tmp_path)], CrawlOptions(fetch=True)) is None
 
 
 HEAD = '<?xml version="1.0"?>\n<RDF xmlns:r="r" xmlns:d="d" xmlns="http://dmoz.org/rdf">\n'

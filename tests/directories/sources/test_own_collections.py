@@ -113,28 +113,6 @@ def test_made_up_urls_do_not_follow_row_numbers(collection, write):
     assert len({row[2] for row in before}) == 2
 
 
-def test_a_crawl_replaces_only_the_languages_that_it_brings(collection, write, caplog):
-    collection.crawl(write("both", TABLE))
-    collection.crawl(write("ja", JA))
-    assert [row[3] for row in collection.listings()] == ["=SLR()", "冷蔵庫"]
-    assert "家電/カメラ" not in collection.parents()
-    assert "--add keeps earlier sources" in caplog.text
-    collection.crawl(write("en", EN))
-    assert [row[3] for row in collection.listings()] == ["Fridge", "冷蔵庫"]
-    assert len(collection.query("SELECT * FROM sources")) == 2
-
-
-def test_add_keeps_other_sources_and_still_updates_its_own(collection, write):
-    collection.crawl(write("both", TABLE))
-    collection.crawl(write("more", JA + "家電/カメラ,三脚\n家電/台所,炊飯器\n"), add=True)
-    collection.crawl(write("more", JA), add=True)
-    assert [row[3] for row in collection.listings()] == ["=SLR()", "冷蔵庫", "一眼レフ①"]
-    assert collection.query("SELECT path, external_id FROM categories WHERE lang = 'ja'") == [
-        ("家電", None),
-        ("家電/カメラ", "007"),
-    ]
-
-
 FILES = {
     "help/ja/請求/領収書.txt": "領収書を発行します。",
     "help/ja/請求/解約.html": "<title>解約</title><nav>メニュー</nav>"

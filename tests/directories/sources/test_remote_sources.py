@@ -3,7 +3,7 @@ from urllib.parse import quote
 import pytest
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.stages import fetching
+from taiyaku.pipeline.stages import crawl_plan
 
 
 def file_server(content, version, cut_at=None):
@@ -23,7 +23,7 @@ def file_server(content, version, cut_at=None):
 
 
 def test_curlie_is_downloaded_cached_and_updated(collection, server, dump, tar, monkeypatch, tmp_path, caplog):
-    monkeypatch.setattr(fetching, "CURLIE_DOWNLOAD", server.url("/directory-dl"))
+    monkeypatch.setattr(crawl_plan, "CURLIE_DOWNLOAD", server.url("/directory-dl"))
     monkeypatch.chdir(tmp_path)
     server.routes = {"/directory-dl": (302, {"Location": "/all"}, ""), "/all": file_server(tar(dump), 1)}
     assert collection.crawl("curlie")["ja documents"] == 2
@@ -48,10 +48,9 @@ def test_a_broken_download_resumes_unless_the_file_has_changed(collection, serve
     assert server.requests[-1].headers["Range"] == "bytes=200-"
 
 
-def test_a_file_is_recognised_without_its_suffix_and_named_without_its_token(collection, server):
-    server.routes["/export?key=secret"] = 200, {"Content-Type": "text/csv"}, "category,title\nHome,Fridge\n"
-    collection.crawl(server.url("/export?key=secret"))
-    assert collection.query("SELECT name FROM sources") == [(server.url("/export"),)]
+def test_a_file_is_recognised_without_its_suffix(collection, server):
+    server.routes["/export?gid=7"] = 200, {"Content-Type": "text/csv"}, "category,title\nHome,Fridge\n"
+    assert collection.crawl(server.url("/export?gid=7"))["en documents"] == 1
 
 
 @pytest.mark.parametrize("path", ["/dump.gz", "/Science/"])

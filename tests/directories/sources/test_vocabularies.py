@@ -212,7 +212,7 @@ def test_a_side_that_cannot_be_told_is_asked_for(collection, turtle, write):
     collection.crawl(write("ja", "category\n食品\n"), write("en", OBO))
     with pytest.raises(TaiyakuError, match="other sources fill both sides"):
         collection.crawl(turtle(BILINGUAL))
-    collection.crawl(turtle(BILINGUAL), lang="en")
+    collection.crawl(turtle(BILINGUAL), lang="en", replace=True)
     assert paths(collection, "ja") + paths(collection) == ["食品", "Tea", "Tea/Green tea"]
 
 

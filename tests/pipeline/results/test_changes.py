@@ -15,7 +15,8 @@ NEXT_MONTH = {key: titles for key, titles in CATEGORIES.items() if key[2] not in
 
 
 def rerun(shop, categories):
-    taiyaku.run(write_shop(shop.path.with_name("next.csv"), categories), db=shop.path)
+    source = write_shop(shop.path.with_name("next.csv"), categories)
+    taiyaku.run(source, db=shop.path, crawl_options=CrawlOptions(replace=True))
 
 
 def changes(shop, selection=None):
@@ -70,7 +71,7 @@ def test_the_list_is_reviewed_and_shrinks(shop, tmp_path):
 
 
 def test_the_earlier_results_outlast_crawls_that_are_not_run_or_change_nothing(shop):
-    crawl(shop.path, [str(write_shop(shop.path.with_name("next.csv"), {BIRDS: ["鳥"]}))], CrawlOptions())
+    crawl(shop.path, [str(write_shop(shop.path.with_name("next.csv"), {BIRDS: ["鳥"]}))], CrawlOptions(replace=True))
     with pytest.raises(TaiyakuError, match="needs a current result"):
         changes(shop)
     for _ in range(2):

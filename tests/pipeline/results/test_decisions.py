@@ -6,7 +6,7 @@ from contextlib import closing
 import openpyxl
 import pytest
 
-from taiyaku import Database, Decision, Selection, TaiyakuError, run
+from taiyaku import CrawlOptions, Database, Decision, Selection, TaiyakuError, run
 
 ALL = Selection(all=True)
 
@@ -161,7 +161,7 @@ def test_decisions_outlive_a_recrawl_and_a_rerun(own_db, sample, tmp_path):
     changed = shutil.copytree(sample, tmp_path / "changed")
     listings = (changed / "rdf-Japanese-c.tsv").read_text(encoding="utf-8").splitlines(keepends=True)
     (changed / "rdf-Japanese-c.tsv").write_text("".join(listings[:0:-1]), encoding="utf-8")
-    run(changed, db=own_db)
+    run(changed, db=own_db, crawl_options=CrawlOptions(forget=(sample,)))
 
     assert set(database.status().values()) == {"current"}
     assert pair["en"] not in english(database, "terms", pair["ja"])

@@ -10,8 +10,8 @@ from taiyaku.db import decisions
 from taiyaku.db.connection import connect
 from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.results import evaluate
+from taiyaku.pipeline.settings import CrawlOptions
 from taiyaku.pipeline.stages import align_content, run
-from taiyaku.pipeline.stages.crawl import CrawlOptions
 
 JA = "World/Japanese/"
 QUAKES, VOLCANOES = "Science/Earth_Sciences/Geology/Earthquakes", "Science/Earth_Sciences/Geology/Volcanoes"

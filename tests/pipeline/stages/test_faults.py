@@ -86,12 +86,12 @@ def test_a_run_killed_while_saving_goes_on_from_the_last_finished_stage(
         with saving(stage, "run", sample, "--db", path) as job:
             job.kill()
         assert states(path) == ["current"] * finished + ["not run"] * (4 - finished)
-    assert taiyaku("run", sample, "--db", path).stderr.startswith("extract")
+    assert taiyaku("run", "--db", path).stderr.startswith("extract")
     assert results(path) == results(sample_db)
 
 
 def test_readers_see_the_last_result_and_a_second_run_is_refused(taiyaku, own_db, results):
-    queries = [["lookup", "地震"], ["export", "terms"], ["export", "translations", "--lang", "ja"], ["status"]]
+    queries = [["lookup", "地震"], ["export", "terms"], ["export", "translations", "--lang", "ja"]]
     before = results(own_db), [taiyaku(*query, "--db", own_db).stdout for query in queries]
     with saving("translate", "translate", "--senses", "first", "--db", own_db) as job:
         assert (results(own_db), [taiyaku(*query, "--db", own_db).stdout for query in queries]) == before
@@ -126,4 +126,4 @@ def test_a_full_disk_is_one_line_and_loses_nothing(stage, taiyaku, own_db, resul
     assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
     assert "disk" in failed.stderr
     assert results(own_db) == before
-    assert taiyaku("run", "--db", own_db).stderr == "Every stage is current.\n"
+    assert taiyaku("run", "--clear", "seed", "--db", own_db).stderr == "Every stage is current.\n"

@@ -215,6 +215,6 @@ def test_a_url_that_may_hold_a_key_is_refused_unrepeated(url):
     assert KEY not in str(caught.value)
 
 
-def test_a_server_needs_a_model():
+def test_a_server_needs_a_model(tmp_path):
     with pytest.raises(TaiyakuError, match="--judge-model"):
-        Settings(judge="http://judge.test/v1")
+        run.run(tmp_path / "new.db", ["names.tsv"], Settings(judge="http://judge.test/v1"))

@@ -48,7 +48,7 @@ def test_a_changed_source_makes_every_stage_stale(taiyaku, sample, tmp_path, own
     listings = changed / "rdf-Top-c.tsv"
     listings.write_text("".join(listings.read_text(encoding="utf-8").splitlines(True)[1:]), encoding="utf-8")
     for source in (changed, sample):
-        taiyaku("crawl", source, "--db", own_db)
+        taiyaku("crawl", source, "--replace", "--db", own_db)
         assert states(own_db) == ["current", "stale", "stale", "stale"]
     assert "run `taiyaku translate` first" in taiyaku("align", "--db", own_db, check=False).stderr
 

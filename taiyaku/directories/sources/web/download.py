@@ -15,15 +15,16 @@ from taiyaku import limits
 from taiyaku.directories.sources.web.addresses import Guard
 from taiyaku.directories.sources.web.session import FetchError, open_session, plain_errors, run, status_error
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.cache import is_intact, seal
 from taiyaku.files.streams import BLOCK
+from taiyaku.files.urls import public_name
 from taiyaku.progress import log
 
 ATTEMPTS = 5
 
 
 def shown(url: URL) -> str:
-    """Without the password or token that it may hold."""
-    return str(url.with_user(None).with_query(None))
+    return public_name(str(url))
 
 
 def cache_name(url: URL | str) -> str:
@@ -53,6 +54,8 @@ def download(url: URL, folder: Path, allow_private: bool) -> Path:
     proxies = [URL(proxy) for scheme, proxy in getproxies().items() if scheme in ("http", "https")]
     guard = Guard(allow_private, [url, *proxies])
     with FileLock(whole.path.with_suffix(".lock")):
+        if not is_intact(whole.path):
+            whole.path.unlink(missing_ok=True)
         for attempt in range(1, ATTEMPTS + 1):
             before = part.size()
             try:
@@ -103,6 +106,7 @@ async def _transfer(url: URL, guard: Guard, whole: _CachedFile, part: _CachedFil
             await _append(response, part)
     part.path.replace(whole.path)
     part.notes.replace(whole.notes)
+    seal(whole.path)
 
 
 async def _append(response: aiohttp.ClientResponse, part: _CachedFile) -> None:
