@@ -4,6 +4,7 @@ import gc
 import importlib
 import logging
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -20,6 +21,7 @@ COMMANDS = {
     "align": "stages",
     "extract": "stages",
     "status": "stages",
+    "dictionary": "dictionary",
     "lookup": "lookup",
     "concordance": "concordance",
     "classify": "classify",
@@ -69,6 +71,10 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     # The stages hold millions of small tuples and make few cycles; by default Python would scan them again and again.
     gc.set_threshold(200_000, 20, 100)
+    # A library's warnings are for developers, who ask for them with PYTHONWARNINGS.
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+        logging.getLogger().addHandler(logging.NullHandler())
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     parallel.lead(cli)

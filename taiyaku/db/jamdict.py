@@ -28,11 +28,18 @@ _CODES = {
     "suffix": "suf",
     "prefix": "pref",
     "archaism": "arch",
-    "obsolete": "obs",
+    "obsolete term": "obs",
     "obscure": "obsc",
+    "out-dated or obsolete kana": "ok",
     "out-dated": "oK",
-    "irregular": "iK",
+    "irregular okurigana": "io",
+    "irregular kana": "ik",
+    "irregular kanji": "iK",
+    "dated": "dated",
+    "derogatory": "derog",
+    "rare": "rare",
     "slang": "sl",
+    "vulgar": "vulg",
     "computing": "comp",
     "place": "p",
     "surname": "s",
@@ -75,13 +82,15 @@ def _words(db: sqlite3.Connection) -> Iterator[Row]:
     glosses = _grouped(db, "SELECT sid, text FROM SenseGloss")
     tags = _tags(db, "SELECT * FROM pos UNION ALL SELECT * FROM misc UNION ALL SELECT * FROM field")
     spelling_tags = _tags(db, "SELECT kid, text FROM KJI")
+    reading_tags = _tags(db, "SELECT kid, text FROM KNI")
     for entry, senses in _grouped(db, "SELECT idseq, ID FROM Sense").items():
         for kana_id, reading, stands_alone in kana[entry]:
             allowed = reading_of.get(kana_id)
             spellings = [] if stands_alone else [k for k in kanji.get(entry, []) if not allowed or k[1] in allowed]
             for kanji_id, word in spellings or [(None, reading)]:
+                notes = spelling_tags.get(kanji_id, ()) + reading_tags.get(kana_id, ())
                 fitting = tuple(
-                    (tuple(glosses[sense]), tags.get(sense, ()) + spelling_tags.get(kanji_id, ()))
+                    (tuple(glosses[sense]), tags.get(sense, ()) + notes)
                     for sense in senses
                     if sense not in only_for or word in only_for[sense] or reading in only_for[sense]
                 )

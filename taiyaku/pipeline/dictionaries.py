@@ -14,7 +14,8 @@ from taiyaku.files.cache import cache_folder, is_intact, seal
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.compiling import FILES, FORMAT, compile_dictionary
-from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Rejected, Sense
+from taiyaku.lexicon.dictionary.editions import BUILT_IN, files_in_use
+from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Origin, Rejected, Sense
 from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log, track
@@ -25,7 +26,7 @@ def load_dictionary(settings: Settings, account: Account | None = None) -> Dicti
     folder = cache_folder() / "dictionaries" / _content_key(settings)
     if not _is_whole(folder):
         with decoding(settings.encoding):
-            _compile(settings.dictionaries, folder)
+            _compile(files_in_use(settings.dictionaries), folder)
     return Dictionary(folder).adding(glossary_entries(settings, account))
 
 
@@ -52,9 +53,8 @@ def reviewed_dictionary(
 
 
 def _content_key(settings: Settings) -> str:
-    paths = settings.dictionaries
-    digest = hashlib.sha256(f"{FORMAT} {(settings.encoding or 0) if paths else jamdict.PATH.stat().st_size}".encode())
-    for path in paths:
+    digest = hashlib.sha256(f"{FORMAT} {BUILT_IN} {(settings.dictionaries and settings.encoding) or 0}".encode())
+    for path in files_in_use(settings.dictionaries):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:20]
@@ -63,9 +63,8 @@ def _content_key(settings: Settings) -> str:
 def _entries(paths: tuple[Path, ...]) -> Iterator[DictionaryEntry]:
     if not paths:
         for word, reading, senses, common, is_name in jamdict.builtin_entries():
-            yield DictionaryEntry(
-                word, reading, tuple(map(Sense._make, senses)), common, "name" if is_name else "dictionary"
-            )
+            origin: Origin = "name" if is_name else "dictionary"
+            yield DictionaryEntry(word, reading, tuple(map(Sense._make, senses)), common, origin)
     for path in paths:
         yield from read_dictionary(path)
 

@@ -12,10 +12,10 @@ import marisa_trie
 import numpy as np
 from jaconv import kata2hira
 
-from taiyaku.lexicon.dictionary.entries import DictionaryEntry
+from taiyaku.lexicon.dictionary.entries import SEARCH_ONLY, DictionaryEntry
 from taiyaku.spelling import english_key, japanese_key, normalise
 
-FORMAT = 3  # part of the cache key
+FORMAT = 4  # part of the cache key
 FILES = (
     *("strings.marisa", "tags.json", "base-rows.npy"),
     *(f"base-{lang}-{part}.npy" for lang in ("ja", "en") for part in ("order", "starts", "phrases")),
@@ -30,7 +30,8 @@ Row = tuple[str, str, str, str, str, tuple[str, ...], int, float, int]
 
 _NOTE = re.compile(r"\([^()]*\)|\{[^{}]*\}")
 _LEADING = re.compile(r"^(?:to|the|an?) (?=\S)")
-_UNUSUAL = frozenset(["arch", "obs", "obsc", "rare", "ok", "oK", "ik", "iK", "io", "sl", "vulg", "derog", "dated"])
+_ODD_FORMS = SEARCH_ONLY | {"ok", "oK", "ik", "iK", "io", "rk", "rK"}
+_UNUSUAL = _ODD_FORMS | {"arch", "obs", "obsc", "rare", "sl", "vulg", "derog", "dated"}
 _UNUSUAL_WEIGHT, _UNCOMMON_WEIGHT, _NAME_WEIGHT = 0.15, 0.4, 0.1
 
 
@@ -102,9 +103,12 @@ def compile_dictionary(entries: Iterable[DictionaryEntry], folder: Path) -> None
     for name, column in columns.items():
         rows[name] = numbers[column] if name in _STRING_COLUMNS else column
     arrays = {"rows": rows}
+    is_shown = np.array(list(map(SEARCH_ONLY.isdisjoint, tag_sets)), bool)[rows["tags"]]
     for lang, spellings in (("ja", ("ja", "ja_key")), ("en", ("en_key",))):
-        keys = rows[f"{lang}_key"]
-        arrays[f"{lang}-order"] = np.lexsort((-rows["weight"], keys)).astype(np.int32)
+        # A search-only form is translated, but is never a translation.
+        listed = np.flatnonzero(is_shown | (lang == "ja"))
+        keys = rows[f"{lang}_key"][listed]
+        arrays[f"{lang}-order"] = listed[np.lexsort((-rows["weight"][listed], keys))].astype(np.int32)
         arrays[f"{lang}-starts"] = np.append(0, np.cumsum(np.bincount(keys, minlength=len(texts)))).astype(np.int32)
         used = np.unique(np.concatenate([columns[name] for name in spellings]))
         arrays[f"{lang}-phrases"] = phrase_hashes(lang, [texts[i] for i in used.tolist()])

@@ -35,7 +35,8 @@ class Curve(NamedTuple):
     def fit(scores: np.ndarray, strengths: np.ndarray, right: np.ndarray, counts: np.ndarray) -> "Curve":
         # One of each answer at the origin keeps the fit finite when the words are all right or all wrong.
         inputs = np.pad(np.column_stack([scores, strengths]), [(0, 2), (0, 0)])
-        model = LogisticRegression(C=FREEDOM).fit(inputs, np.append(right, [True, False]), np.append(counts, [1, 1]))
+        weights = FREEDOM * np.append(counts, [1, 1])  # the same as C, which scikit-learn 1.10 deprecates
+        model = LogisticRegression().fit(inputs, np.append(right, [True, False]), weights)
         return Curve(float(model.coef_[0, 0]), model.coef_[0, 1:], float(model.intercept_[0]))
 
     def confidence(self, terms: np.ndarray, scores: np.ndarray, strengths: np.ndarray) -> np.ndarray:

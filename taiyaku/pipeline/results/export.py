@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from taiyaku.db import changes, exports
+from taiyaku.db import changes, exports, runs
 from taiyaku.db.reading import snapshot
 from taiyaku.directories.merging.curlie_layout import write_curlie
 from taiyaku.directories.merging.site import write_site
@@ -93,6 +93,8 @@ def select(
     if what not in EXPORT_NAMES:
         raise TaiyakuError(f"there is no export {what!r}; choose from {', '.join(EXPORT_NAMES)}")
     credits = [] if what in ("decisions", "dormant") else exports.credits(db)
+    if what == "terms" and (run := runs.read(db).get("extract")) and (edition := run.summary.get("new against")):
+        credits.append(f"A pair is new if it is not in {edition}, nor in a glossary.")
     if what == "directory":
         from taiyaku.pipeline.results.directory.categories import merged_categories
         from taiyaku.pipeline.results.directory.merge import Merge

@@ -11,6 +11,7 @@ from taiyaku.db import terms as store
 from taiyaku.db.texts import given_units
 from taiyaku.directories.tree import Tree
 from taiyaku.files.cache import cache_folder
+from taiyaku.lexicon.dictionary import editions
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.terms.collection import Collection
@@ -48,7 +49,7 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     )
     mined = mine(collection, settings.seed, settings.without, encoder)
     rows = LexiconRows(collection, mined, sides, decisions.read(db, "term"), dictionary)
-    summary: dict[str, object] = dict(rows.counts())
+    summary: dict[str, object] = {**rows.counts(), "new against": editions.describe(settings.dictionaries)}
     notes = []
     if mined.estimate is None:
         notes.append("Too few dictionary words occur here to learn from, so there is no estimate of precision.")

@@ -12,6 +12,7 @@ from taiyaku import __version__
 from taiyaku.db import decisions, runs
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.encodings import decoding
+from taiyaku.lexicon.dictionary.editions import updated_files
 from taiyaku.pipeline.settings import Settings, option_name
 from taiyaku.pipeline.stages import crawl_plan
 
@@ -61,6 +62,8 @@ def make_step(
 ) -> Step:
     """`fed` is the fingerprint of the earlier round's pairs."""
     own = {name: getattr(settings, name) for name in SETTINGS_OF[stage] if name not in ("rounds", "judge_model")}
+    if stage == "translate":
+        own["dictionaries"] = settings.dictionaries or updated_files()
     if stage == "align" and settings.judge_model:
         own["judge"] = settings.judge_model, judge_sitting(db, settings).number
     decided = [decisions.read(db, kind) for kind in _DECISIONS_OF[stage]]
