@@ -95,7 +95,7 @@ def main() -> None:
     parser.add_argument("classes", type=Path, help="word, class: the words of the small graph")
     parser.add_argument("--quick", action="store_true", help="fewer seeds")
     args = parser.parse_args()
-    words, counts = read_features(args.features)
+    words, counts, _ = read_features(args.features)
     chosen = {word for word, _ in read_groups(args.classes, "class")}
     few = counts[np.flatnonzero([word in chosen for word in words])]
     times = 1 if args.quick else 5

@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from taiyaku.errors import TaiyakuError
     from taiyaku.pipeline.results.items import Placement
     from taiyaku.pipeline.settings import CrawlOptions, Settings
+    from taiyaku.research import Clusters, cluster, cocluster, frames, score, sweep
 
 __version__ = "0.3.0"
 __all__ = [
+    "Clusters",
     "CrawlOptions",
     "Database",
     "Decision",
@@ -22,7 +24,12 @@ __all__ = [
     "Selection",
     "Settings",
     "TaiyakuError",
+    "cluster",
+    "cocluster",
+    "frames",
     "run",
+    "score",
+    "sweep",
 ]
 
 # Imported on first use, since every command starts by importing this package.
@@ -36,6 +43,7 @@ _MODULES = {
     "Settings": "pipeline.settings",
     "TaiyakuError": "errors",
     "run": "api",
+    **dict.fromkeys(["Clusters", "cluster", "cocluster", "frames", "score", "sweep"], "research"),
 }
 
 

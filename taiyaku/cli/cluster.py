@@ -1,5 +1,6 @@
 """The `cluster` command."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 
 from taiyaku.cli.options import EXISTING_FILE, reads_files, seed_option
-from taiyaku.clustering.options import METHODS, PRESETS, SIMILARITIES, Options
+from taiyaku.clustering.options import INVENTORIES, METHODS, PRESETS, SIMILARITIES, Options
 
 checkpoint_option = click.option(
     "--checkpoint",
@@ -32,9 +33,13 @@ restarts_option = click.option(
     help="How often to anneal.  [default: 10 to 1,000, by size]",
 )
 hard_option = click.option("--hard", is_flag=True, help="One cluster a word: the partition of lowest energy.")
-
-_FEATURE_OPTIONS = ("similarity", "threshold", "keep", "neighbours")
-_RB_OPTIONS = (*_FEATURE_OPTIONS, "gamma", "restarts")
+min_frequency_option = click.option(
+    "--min-frequency",
+    type=click.FloatRange(0),
+    default=0,
+    metavar="N",
+    help="Leave out the words whose counts sum to less.",
+)
 
 
 @click.command()
@@ -43,9 +48,10 @@ _RB_OPTIONS = (*_FEATURE_OPTIONS, "gamma", "restarts")
 @click.option("--labels", type=EXISTING_FILE, help="Known classes: a table of word and class.")
 @click.option(
     "--inventory",
-    type=click.Choice(["verbnet", "wordnet-verbs", "wordnet-nouns"]),
+    type=click.Choice(INVENTORIES),
     help="Take further labels from your NLTK data.",
 )
+@min_frequency_option
 @click.option("--method", type=click.Choice(METHODS), default="rb", show_default=True, help="RB, or the EM baseline.")
 @preset_option
 @click.option(
@@ -59,6 +65,12 @@ _RB_OPTIONS = (*_FEATURE_OPTIONS, "gamma", "restarts")
 @hard_option
 @click.option("--levels", type=click.IntRange(1, 20), default=1, metavar="N", help="Cluster the clusters, to N levels.")
 @click.option("--clusters", type=int, metavar="K", help="EM: how many in all.  [default: the labels' classes]")
+@click.option("--explain", is_flag=True, help="Add why each word is in its cluster: its neighbours and features.")
+@click.option(
+    "--describe",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the features that hold each cluster together to this file.",
+)
 @seed_option
 @checkpoint_option
 @reads_files
@@ -67,6 +79,9 @@ def cluster(
     graph: Path | None,
     labels: Path | None,
     inventory: str | None,
+    min_frequency: float,
+    explain: bool,
+    describe: Path | None,
     checkpoint: Path | None,
     **settings: Any,
 ) -> None:
@@ -78,24 +93,27 @@ def cluster(
     \b
     Example:
       taiyaku cluster features.tsv --labels known.tsv > clusters.tsv
+      taiyaku cluster features.tsv --min-frequency 20 --explain --describe cohesion.tsv
       taiyaku cluster --graph edges.tsv --hard
       mpiexec -n 8 taiyaku cluster features.tsv --preset paper
     """
-    source = features or graph
-    if not source or (features and graph):
-        raise click.UsageError("Give either FEATURES or --graph.")
-    if graph and settings["method"] == "em":
-        raise click.UsageError("EM needs FEATURES, not --graph.")
-    if graph and (given := [name for name in _FEATURE_OPTIONS if settings[name] is not None]):
-        raise click.UsageError(f"--{given[0]} builds a graph from FEATURES, so it cannot go with --graph.")
+    if describe and graph:
+        raise click.UsageError("--describe needs FEATURES, so it cannot go with --graph.")
+    if describe and describe.exists() and any(path and describe.samefile(path) for path in (features, labels)):
+        raise click.UsageError(f"--describe would overwrite {describe}, which is an input.")
     options = Options(**settings)
-    from taiyaku.files.output import write_table
+    from taiyaku.files.output import replacing, write_table
     from taiyaku.parallel import checkpoints
-    from taiyaku.pipeline.jobs.cluster import cluster_table
-    from taiyaku.progress import log
+    from taiyaku.pipeline.jobs.cluster import DESCRIPTION_HEADER, find_classes
 
-    if options.method == "em" and (given := [name for name in _RB_OPTIONS if settings[name] is not None]):
-        log.warning("EM has no use for --%s", ", --".join(given))
     with checkpoints(checkpoint):
-        header, rows = cluster_table(source, options, graph=bool(graph), labels=labels, inventory=inventory)
-        write_table(sys.stdout, header, rows)
+        found = find_classes(features, graph, options, labels=labels, inventory=inventory, min_frequency=min_frequency)
+        header, rows = found.table(explain)
+        write_table(sys.stdout, header, ([_joined(cell) for cell in row] for row in rows) if explain else rows)
+        if describe:
+            with replacing(describe) as stream, io.TextIOWrapper(stream, "utf-8", newline="") as text:
+                write_table(text, DESCRIPTION_HEADER, found.description())
+
+
+def _joined(cell: object) -> object:
+    return "; ".join(cell) if isinstance(cell, list) else cell

@@ -37,8 +37,6 @@ def frames(paths: tuple[Path, ...], lang: str, db: Path | None, kinds: tuple[str
     if bool(paths) == bool(db):
         raise click.UsageError("Give either TEXT files or --db.")
     from taiyaku.files.output import write_table
-    from taiyaku.pipeline.jobs.frames import DEFAULT_KINDS, count_database, count_files, feature_table
+    from taiyaku.pipeline.jobs.frames import frames_table
 
-    kinds = kinds or DEFAULT_KINDS[lang]
-    counts = count_database(db, lang, kinds) if db else count_files(paths, lang, kinds)
-    write_table(sys.stdout, *feature_table(counts, lang, kinds, min_count))
+    write_table(sys.stdout, *frames_table(paths, db, None, lang, kinds, min_count))

@@ -7,7 +7,14 @@ from typing import Any
 
 import click
 
-from taiyaku.cli.cluster import checkpoint_option, hard_option, preset_option, restarts_option, threshold_option
+from taiyaku.cli.cluster import (
+    checkpoint_option,
+    hard_option,
+    min_frequency_option,
+    preset_option,
+    restarts_option,
+    threshold_option,
+)
 from taiyaku.cli.options import EXISTING_FILE, reads_files, seed_option
 from taiyaku.clustering.options import METHODS, SIMILARITIES, Options
 
@@ -64,6 +71,7 @@ def score(clusters: tuple[Path, ...], classes: Path, exclude: Path | None) -> No
 @click.option(
     "--plots", type=click.Path(file_okay=False, path_type=Path), help="Draw each varied setting into this folder."
 )
+@min_frequency_option
 @preset_option
 @threshold_option
 @restarts_option
@@ -71,7 +79,15 @@ def score(clusters: tuple[Path, ...], classes: Path, exclude: Path | None) -> No
 @seed_option
 @checkpoint_option
 @reads_files
-def sweep(features: Path, classes: Path, draws: int, plots: Path | None, checkpoint: Path | None, **given: Any) -> None:
+def sweep(
+    features: Path,
+    classes: Path,
+    draws: int,
+    min_frequency: float,
+    plots: Path | None,
+    checkpoint: Path | None,
+    **given: Any,
+) -> None:
     """Cluster under every combination of some settings, and score each.
 
     Clusters the words of CLASSES by their FEATURES, with a random share of them labelled. Prints a row for each
@@ -94,7 +110,7 @@ def sweep(features: Path, classes: Path, draws: int, plots: Path | None, checkpo
 
         plots.mkdir(parents=True, exist_ok=True)
     with checkpoints(checkpoint):
-        rows = sweep_rows(features, classes, base, grid, draws)
+        rows = sweep_rows(features, classes, base, grid, draws, min_frequency)
         write_table(sys.stdout, HEADER, [list(row.values()) for row in rows])
     if plots:
         drawn = plot_sweep(rows, plots)

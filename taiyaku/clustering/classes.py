@@ -28,6 +28,7 @@ class Clustering:
     partition: np.ndarray  # each word's one column in the partition of lowest energy
     levels: list[np.ndarray] = field(default_factory=list)  # each cluster's group, for each level above the first
     facts: dict[str, float] = field(default_factory=dict)  # edges, gamma, restarts, energy
+    graph: sparse.csr_array | None = None  # the one that was clustered; EM has none
 
 
 def cluster_features(counts: sparse.csr_array, labels: sparse.csr_array | None, options: Options) -> Clustering:
@@ -84,7 +85,7 @@ def cluster_graph(
         found, partition = found[twin], partition[twin]
     levels = build_levels(model, memberships.columns(model, minima.best), found.shape[1], options.levels, options.seed)
     facts = {"edges": graph.nnz // 2, "gamma": model.gamma, "restarts": minima.restarts, "energy": minima.energy}
-    return Clustering(found, partition, levels, facts)
+    return Clustering(found, partition, levels, facts, graph)
 
 
 def soft_classes(

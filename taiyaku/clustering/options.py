@@ -8,6 +8,7 @@ PAPER_SIMILARITIES = ("bcos", "rfcos", "dice", "jaccard", "l1", "kl", "skew", "j
 SIMILARITIES = ("pmi", *PAPER_SIMILARITIES)
 METHODS = ("rb", "em")
 PRESETS = ("paper",)
+INVENTORIES = ("verbnet", "wordnet-verbs", "wordnet-nouns")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Options:
         for name in ("neighbours", "restarts", "clusters", "levels"):
             if getattr(self, name) is not None and getattr(self, name) < 1:
                 raise TaiyakuError(f"{name} must be 1 or more, not {getattr(self, name)}")
+        if self.seed < 0:
+            raise TaiyakuError(f"seed must be 0 or more, not {self.seed}")
         if self.keep is not None and not 0 < self.keep <= 1:
             raise TaiyakuError(f"keep is a share above 0 and up to 1, such as 0.2, not {self.keep}")
         if self.threshold is not None and not 0 <= self.threshold <= 1:

@@ -16,10 +16,11 @@ ROOT = Path(package.__file__).parent
 GROUND = {"__version__", "conventions", "errors", "limits", "progress", "spelling", "parallel", "files", "numeric"}
 CORE = GROUND | {"directories", "lexicon", "clustering", "db"}
 MAY_IMPORT = {
-    "__init__": CORE | {"api", "pipeline"},
+    "__init__": CORE | {"api", "research", "pipeline"},
     "__main__": {"cli"},
     "cli": CORE | {"pipeline", "review"},
     "api": CORE | {"pipeline"},
+    "research": CORE | {"pipeline"},
     "review": GROUND | {"pipeline", "db"},
     "pipeline": CORE,
     "directories": GROUND,

@@ -12,6 +12,7 @@ from scipy import sparse
 from taiyaku.clustering.cocluster.gain import Links, links_of, prune
 from taiyaku.clustering.cocluster.seeds import Adjacency, most_similar, shared_nouns, two_steps_away
 from taiyaku.clustering.cocluster.similarity import similarity_graph
+from taiyaku.errors import TaiyakuError
 from taiyaku.parallel import resumable
 from taiyaku.progress import track
 
@@ -30,6 +31,18 @@ class CoclusterOptions:
     tightness: float = 0.6  # neighbours: mean similarity to join, as a share of the median nearest neighbour's
     discount: float = 0.5  # takeuchi
     max_links: int | None = None  # takeuchi
+
+    def __post_init__(self) -> None:
+        allowed = {
+            "method": (self.method in MAX_VERBS, " or ".join(MAX_VERBS)),
+            "max_verbs": (self.max_verbs is None or 2 <= self.max_verbs <= 1000, "from 2 to 1,000"),
+            "tightness": (0 <= self.tightness <= 10, "from 0 to 10"),
+            "discount": (0 < self.discount < 1, "between 0 and 1"),
+            "max_links": (self.max_links is None or self.max_links >= 1, "1 or more"),
+        }
+        for name, (holds, rule) in allowed.items():
+            if not holds:
+                raise TaiyakuError(f"{name} must be {rule}, not {getattr(self, name)!r}")
 
 
 class Cocluster(NamedTuple):

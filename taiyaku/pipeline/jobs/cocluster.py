@@ -17,6 +17,7 @@ from taiyaku.progress import log
 from taiyaku.spelling import is_japanese, normalise
 
 HEADER = ("cluster", "kind", "word", "case")
+VIEWS = ("spelling", "glosses")
 _KANJI = re.compile("[㐀-鿿\U00020000-\U0003134f]")
 
 
@@ -93,6 +94,8 @@ def cocluster_rows(
     path: Path, options: CoclusterOptions, pairs_path: Path | None, without: Collection[str], settings: Settings
 ) -> Iterator[tuple[int, str, str, str]]:
     """Does the work at once, and returns the rows under HEADER."""
+    if unknown := sorted(set(without).difference(VIEWS)):
+        raise TaiyakuError(f"without takes {' and '.join(VIEWS)}, not {unknown[0]!r}")
     triples = read_triples(path)
     pairs = read_pairs(pairs_path, triples) if pairs_path else []
     views = japanese_views(triples, without, settings) if options.method == "neighbours" else []

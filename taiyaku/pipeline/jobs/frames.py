@@ -25,6 +25,27 @@ Counts = Counter[tuple[str, str]]  # by verb and feature
 _PIECE = re.compile(rf"(?s).{{1,{BATCH_CHARACTERS}}}(?:\Z|(?<=[。.\n ]))|.{{{BATCH_CHARACTERS}}}")
 
 
+def frames_table(
+    paths: Sequence[Path],
+    db: Path | None,
+    texts: Iterable[str] | None,
+    lang: str,
+    kinds: tuple[str, ...],
+    min_count: int,
+) -> tuple[list[str], Iterator[tuple]]:
+    """From one of `paths`, `db` and `texts`."""
+    if lang not in LANGUAGES:
+        raise TaiyakuError(f"lang must be ja or en, not {lang!r}")
+    if unknown := sorted(set(kinds).difference(KINDS)):
+        raise TaiyakuError(f"features are of the kinds {', '.join(KINDS)}, not {unknown[0]!r}")
+    kinds = kinds or DEFAULT_KINDS[lang]
+    if texts is not None:
+        counts = count_texts(texts, lang, kinds)
+    else:
+        counts = count_database(db, lang, kinds) if db else count_files(paths, lang, kinds)
+    return feature_table(counts, lang, kinds, min_count)
+
+
 def count_files(paths: Sequence[Path], lang: str, kinds: tuple[str, ...]) -> Counts:
     counts: Counts = Counter()
     from_tree = treebank.japanese_clauses if lang == "ja" else treebank.english_clauses

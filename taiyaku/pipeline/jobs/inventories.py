@@ -7,6 +7,7 @@ from contextlib import suppress
 import nltk.data
 from nltk.corpus.reader import VerbnetCorpusReader, WordNetCorpusReader
 
+from taiyaku.clustering.options import INVENTORIES
 from taiyaku.errors import TaiyakuError
 
 # WordNet lists senses from the commonest; the rare ones leave no trace in a corpus.
@@ -20,6 +21,8 @@ class _WordNet(WordNetCorpusReader):
 
 def inventory_classes(inventory: str, words: Sequence[str]) -> list[tuple[str, str]]:
     """(word, class) pairs: VerbNet's top classes, or WordNet's lexicographer files, such as verb.motion."""
+    if inventory not in INVENTORIES:
+        raise TaiyakuError(f"inventory must be one of {', '.join(INVENTORIES)}, not {inventory!r}")
     if inventory == "verbnet":
         verbnet = VerbnetCorpusReader(_find("verbnet3", "verbnet"), r"(?!\.).*\.xml")
         # A subclass is in the file of its top class.

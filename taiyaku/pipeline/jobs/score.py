@@ -21,7 +21,7 @@ def score_rows(files: Sequence[Path], classes: Path, exclude: Path | None) -> li
         if not names:
             raise TaiyakuError(f"none of the words of {classes}, such as {words[0]!r}, is in {file}")
         by_chance = chance(clusters, gold)
-        rows.append([file, *gold.shape, *score(clusters, gold), by_chance.soft_f1, by_chance.sense_f1])
+        rows.append([str(file), *gold.shape, *score(clusters, gold), by_chance.soft_f1, by_chance.sense_f1])
     return rows
 
 

@@ -24,19 +24,29 @@ HEADER = ["method", *SETTINGS, *Scores._fields, "soft_f1_error", "sense_f1_error
 
 
 def sweep_rows(
-    features: Path, classes: Path, base: Options, grid: Mapping[str, Sequence[Any]], draws: int
+    features: Path,
+    classes: Path,
+    base: Options,
+    grid: Mapping[str, Sequence[Any]],
+    draws: int,
+    min_frequency: float = 0,
 ) -> list[dict[str, Any]]:
     """A row for each combination in `grid`, with its mean scores over the same `draws` random sets of labels."""
+    if draws < 1:
+        raise TaiyakuError(f"draws must be 1 or more, not {draws}")
+    if wrong := [share for share in grid["labelled"] if not 0 <= share <= 1]:
+        raise TaiyakuError(f"labelled is a share from 0 to 1, such as 0.1, not {wrong[0]}")
     tasks = []
     for method, share in product(grid["method"], grid["labelled"]):
         if method == "em":
             tasks += [(Options("em", hard=base.hard, seed=base.seed), share)] if share else []
             continue
         for values in product(*(grid[name] or [None] for name in GRAPH_SETTINGS)):
-            tasks.append((replace(base, **dict(zip(GRAPH_SETTINGS, values, strict=True))).with_preset(), share))
+            options = replace(base, method=method, **dict(zip(GRAPH_SETTINGS, values, strict=True)))
+            tasks.append((options.with_preset(), share))
     if not tasks:
         raise TaiyakuError("EM needs a labelled share above 0")
-    shared = (*_read(features, classes), draws)
+    shared = (*_read(features, classes, min_frequency), draws)
     figures = track(resumable(_measure, shared, tasks), "Sweeping", len(tasks), "settings")
     return [
         dict(zip(HEADER, [options.method, *(getattr(options, n) for n in GRAPH_SETTINGS), share, *row], strict=True))
@@ -44,19 +54,18 @@ def sweep_rows(
     ]
 
 
-def _read(features: Path, classes: Path) -> tuple[sparse.csr_array, sparse.csr_array]:
+def _read(features: Path, classes: Path, min_frequency: float) -> tuple[sparse.csr_array, sparse.csr_array]:
     """The counts and classes of the words that have both."""
     words, gold = read_classes(classes)
-    counted, counts = read_features(features)
-    shared = set(words).intersection(counted)
+    counts = read_features(features, min_frequency)
+    shared = set(words).intersection(counts.words)
     if not shared:
         raise TaiyakuError(f"none of the words of {classes}, such as {words[0]!r}, is in {features}")
     if len(shared) < len(words):
-        log.warning(
-            "Left out: %d of the %d words of %s have no features", len(words) - len(shared), len(words), classes
-        )
-    counts = counts[np.flatnonzero([word in shared for word in counted])]
-    return counts[:, np.unique(counts.indices)], gold[np.flatnonzero([word in shared for word in words])]
+        lacking = len(words) - len(shared)
+        log.warning("Left out: %d of the %d words of %s have no features, or too few", lacking, len(words), classes)
+    kept = counts.only(np.array([word in shared for word in counts.words]))
+    return kept.matrix, gold[np.flatnonzero([word in shared for word in words])]
 
 
 def _measure(shared: tuple[sparse.csr_array, sparse.csr_array, int], task: tuple[Options, float]) -> list[float]:

@@ -2,33 +2,60 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.tables import Coded, read_coded, read_table
+from taiyaku.progress import log
 
 LARGEST_AMOUNT = 1e30
 NOT_GIVEN = -np.finfo(np.float64).max
 
 
-def read_features(path: Path) -> tuple[list[str], sparse.csr_array]:
-    """The words, and their counts by feature. Repeated rows add up."""
+class WordMatrix(NamedTuple):
+    words: list[str]
+    matrix: sparse.csr_array  # words by features or, if there are none, a graph
+    features: list[str] | None = None
+
+    def only(self, kept: np.ndarray) -> "WordMatrix":
+        """The marked words, and the features that they have."""
+        rows = self.matrix[np.flatnonzero(kept)]
+        used = np.unique(rows.indices)
+        features = self.features and [self.features[number] for number in used]
+        return WordMatrix(list(compress(self.words, kept)), rows[:, used], features)
+
+
+def read_features(path: Path, min_frequency: float = 0) -> WordMatrix:
+    """Repeated rows add up. A word's frequency is the sum of its counts."""
+    if not min_frequency >= 0:
+        raise TaiyakuError(f"the least frequency must be 0 or more, not {min_frequency}")
     table = _read_amounts(path, ["word", "feature"], "count")
     words, features = sorted(set(table.vocabulary["word"])), sorted(set(table.vocabulary["feature"]))
     cells = _places(table, "word", words), _places(table, "feature", features)
-    return words, sparse.csr_array((table.numbers["count"], cells), (len(words), len(features)))
+    counts = WordMatrix(words, sparse.csr_array((table.numbers["count"], cells), (len(words), len(features))), features)
+    frequency = counts.matrix.sum(axis=1)
+    if not (rare := frequency < min_frequency).any():
+        return counts
+    if rare.all():
+        raise TaiyakuError(
+            f"no word of {path} has a frequency of {min_frequency:g}; the highest is {frequency.max():g}"
+        )
+    log.info(f"Left out: {rare.sum():,} of {len(words):,} words, with a frequency under {min_frequency:g}")
+    return counts.only(~rare)
 
 
-def read_edges(path: Path) -> tuple[list[str], sparse.csr_array]:
+def read_edges(path: Path) -> WordMatrix:
     from taiyaku.clustering.graphs import undirected
 
     table = _read_amounts(path, ["source", "target"], "weight")
     words = sorted({*table.vocabulary["source"], *table.vocabulary["target"]})
     ends = _places(table, "source", words), _places(table, "target", words)
-    return words, undirected(*ends, table.numbers["weight"], len(words))
+    return WordMatrix(words, undirected(*ends, table.numbers["weight"], len(words)))
 
 
 def read_groups(path: Path, *column_names: str) -> list[tuple[str, str]]:
