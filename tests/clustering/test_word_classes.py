@@ -65,6 +65,12 @@ def test_labelled_words_keep_exactly_their_classes_against_the_evidence(plant, o
         assert np.flatnonzero(found[word]).tolist() == np.flatnonzero(labels[word]).tolist()
 
 
+def test_the_papers_annealer_leaves_no_class_apart_from_its_labelled_words():
+    graph, truth = cliques(range(20), range(20, 40), range(40, 60))
+    found = cluster_graph(graph, labels_for(truth, [0, 20, 40]), Options(preset="paper", restarts=100))
+    assert found.memberships.toarray().tolist() == truth.tolist()
+
+
 def test_classes_are_named_by_their_labels_and_the_rest_are_new(plant):
     counts, truth = plant([12] * 3)
     found = cluster_features(counts, labels_for(truth, [12, 24]), Options(restarts=10))

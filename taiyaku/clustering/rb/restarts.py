@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
+from scipy.optimize import linear_sum_assignment
 
 from taiyaku import limits
 from taiyaku.clustering.rb import moves
 from taiyaku.clustering.rb.potts import PottsModel
 from taiyaku.clustering.rb.spins import anneal_spins
 from taiyaku.errors import TaiyakuError
+from taiyaku.numeric.ragged import owners
 from taiyaku.parallel import resumable
 from taiyaku.progress import track
 
@@ -79,13 +81,31 @@ def _anneal_as_published(model: PottsModel, seeds: np.ndarray) -> tuple[np.ndarr
     for i, seed in enumerate(seeds.tolist()):
         cluster = partitions[i]
         cluster[~pinned] = np.random.default_rng(seed).integers(spins, size=len(cluster) - len(model.pinned_class))
+        anneal_spins(graph, pinned, cluster, model.penalty, heats, spins, seed)
+        _meet_classes(model, cluster, spins)
         energies[i] = moves.energy(graph, size, cluster, model.penalty)
-        energies[i] += anneal_spins(graph, pinned, cluster, model.penalty, heats, spins, seed)
         # Random proposals leave stragglers, and then no two restarts would end alike.
         while change := moves.move_nodes(graph, size, pinned, cluster, model.penalty, 0.0):
             energies[i] += change
         moves.renumber(cluster)
     return energies, partitions
+
+
+def _meet_classes(model: PottsModel, cluster: np.ndarray, spins: int) -> None:
+    """Renumber the free nodes' spins, in place, so that each group has the spin of the labelled words that suit it.
+
+    In the paper, labelled words follow their group to whichever spin it settles on. Here they are pinned, and single
+    moves cannot bring a whole group over to them.
+    """
+    pins = len(model.pinned_class)
+    starts, neighbours, weights = model.graph
+    edges = slice(starts[pins])  # those of the pinned nodes, which all lead to free ones
+    gains = np.zeros((spins, spins))
+    np.add.at(gains, (cluster[neighbours[edges]], cluster[owners(starts[: pins + 1])]), weights[edges])
+    free, held = (np.bincount(part, minlength=spins) for part in (cluster[pins:], cluster[:pins]))
+    cluster[pins:] = linear_sum_assignment(gains - model.penalty * np.outer(free, held), maximize=True)[1][
+        cluster[pins:]
+    ]
 
 
 def _spin_count(model: PottsModel) -> int:
