@@ -77,11 +77,14 @@ def test_commands(folder):
     follow("results.md", folder)
 
 
-def test_python(folder):
-    (folder / "example.py").write_text("\n".join(blocks("database.md", "python")), encoding="utf-8")
+@pytest.mark.parametrize(
+    ("page", "printed"), [("database.md", "ashfall forecast"), ("clustering.md", "argue tell edges")]
+)
+def test_python(folder, page, printed):
+    (folder / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     done = subprocess.run([sys.executable, "example.py"], cwd=folder, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
-    assert "ashfall forecast" in done.stdout
+    assert printed in done.stdout
 
 
 def test_queries(sample_db):
