@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from taiyaku.directories.merging.merged import TOP
-from taiyaku.directories.sources import odp
+from taiyaku.directories.sources import curlie, odp
 from taiyaku.files.formats.common import Export
 from taiyaku.files.output import guard
 
@@ -49,6 +49,7 @@ def write_curlie(stream: BinaryIO, export: Export) -> None:
         "rdf-Merged-c.tsv": listings(),
         "rdf-Merged-s.tsv": structure(),
         "LICENSE.txt": map(_line, export.credits),
+        curlie.CREDITS: map(_line, export.credits),  # or a crawl of this would credit Curlie
     }
     with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed, tarfile.open(fileobj=packed, mode="w|") as archive:
         for name, lines in members.items():

@@ -6,18 +6,25 @@ from typing import IO
 
 from taiyaku import limits
 from taiyaku.directories.sources import odp
-from taiyaku.directories.sources.records import Category, Listing, Reading
+from taiyaku.directories.sources.records import Category, Listing, Reading, Source
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.archives import Member
 from taiyaku.files.markup import html_text
 from taiyaku.files.rows import refuse_huge
-from taiyaku.files.streams import UNDECODED, as_dump_text
+from taiyaku.files.streams import BLOCK, UNDECODED, as_dump_text, as_text
 
 STRUCTURE_LINE = re.compile(r"\d+\t[^\t]*\t\d+(\t.*)?")
 CONTENT_LINE = re.compile(r"[^\t]+\t[^\t]*\t.*\t\d+\s*")
 FILE_NAME = re.compile(r".*-[cs]\.tsv(\.\w+)?")
+CREDITS = "credits.txt"  # beside files that have Curlie's layout but not its content
 
 # By the directory's id: the language and path, or None and why the category is left out.
 Known = dict[str, tuple[str | None, str]]
+
+
+def other_source(credits: Member) -> Source:
+    with credits.open() as stream:
+        return odp.CURLIE._replace(credit=" ".join(as_text(stream, credits.name).read(BLOCK).split()))
 
 
 def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[int, list[str]]]:

@@ -48,11 +48,15 @@ class _Curlie:
     def __init__(self) -> None:
         self.known: curlie.Known = {}
         self.waiting: list[tuple[str, Member]] = []  # each with the name of its source
+        self.source = odp.CURLIE
+        self.owners: list[str] = []  # the sources of its categories, whose credit is known only at the end
 
     def listings(self, reading: Reading) -> Iterator[Part]:
+        for own in self.owners:
+            yield self.source._replace(name=own), iter(())
         for own, member in self.waiting:
             with member.open() as stream:
-                yield odp.CURLIE._replace(name=own), curlie.read_content(stream, member.name, reading, self.known)
+                yield self.source._replace(name=own), curlie.read_content(stream, member.name, reading, self.known)
 
 
 def _read_vocabulary(stream: IO[bytes], name: str, syntax: str, reading: Reading) -> Vocabulary:
@@ -103,7 +107,8 @@ def _read_file(
     if kind == "content":
         dump.waiting.append((own, member))
     elif kind == "structure":
-        yield odp.CURLIE._replace(name=own), curlie.read_structure(stream, name, reading, dump.known)
+        dump.owners.append(own)
+        yield odp.CURLIE._replace(name=own, credit=""), curlie.read_structure(stream, name, reading, dump.known)
     elif kind == "dmoz":
         yield odp.DMOZ._replace(name=own), dmoz.read_dump(stream, name, reading)
     elif kind == "page":
@@ -186,6 +191,9 @@ def _read_members(members: Iterable[Member], own: str, top: str, name: str, read
                 texts.append(member)
             else:
                 reading.leave_out("files of other kinds", member.name)
+    for member in [each for each in texts if each.path.name == curlie.CREDITS and each.path.parent in dumps]:
+        texts.remove(member)
+        dumps[member.path.parent].source = curlie.other_source(member)
     for dump in dumps.values():
         yield from dump.listings(reading)
     if not (dumps or texts or has_tree):

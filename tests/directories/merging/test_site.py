@@ -46,7 +46,7 @@ def test_browsing_shows_both_languages_and_pairs_side_by_side(browser):
     assert [each.get_attribute("lang") for each in pair.find_elements("css selector", "article")] == ["en", "ja"]
     browser.back()
     wait_for(browser, "h1", "Geology")
-    assert "Curlie" in texts(browser, "footer")[0]
+    assert "model-written" in texts(browser, "footer")[0]
 
 
 @pytest.mark.usefixtures("sample_site")

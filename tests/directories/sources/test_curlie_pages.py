@@ -97,6 +97,15 @@ def test_a_shop_with_a_category_section_is_no_directory(collection, server):
         collection.crawl(server.url("/"))
 
 
-def test_the_download_is_credited_in_the_prescribed_words(collection, write, dump, tar):
-    collection.crawl(write("all.tar.gz", tar(dump)))
+@pytest.mark.parametrize("files", ["", "-s.tsv"])
+def test_the_download_is_credited_in_the_prescribed_words(collection, write, dump, tar, files):
+    collection.crawl(write("all.tar.gz", tar({name: text for name, text in dump.items() if name.endswith(files)})))
     assert CREDIT in collection.query("SELECT credit FROM sources")[0][0]
+
+
+def test_other_content_in_curlies_layout_has_its_own_credit(collection, write, dump, tar, sample):
+    collection.crawl(
+        write("own.tar.gz", tar(dump | {"curlie-rdf/credits.txt": "Listings by\r\nAoi Books.\r\n"})), sample
+    )
+    credits = {credit for (credit,) in collection.query("SELECT credit FROM sources")}
+    assert credits == {"Listings by Aoi Books.", "The listings are taiyaku's sample, which is model-written."}
