@@ -1,6 +1,7 @@
 """Align a Japanese and an English directory, and mine a bilingual lexicon from them."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -45,6 +46,9 @@ _MODULES = {
     "run": "api",
     **dict.fromkeys(["Clusters", "cluster", "cocluster", "frames", "score", "sweep"], "research"),
 }
+
+if not os.access(__path__[0], os.W_OK):
+    importlib.import_module("taiyaku.files.cache").redirect_compiled_code()
 
 
 def __getattr__(name: str) -> object:

@@ -51,6 +51,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except TaiyakuError as error:
             raise click.ClickException(str(error)) from error
+        except RuntimeError as error:
+            if not str(error).startswith("cannot cache function"):  # numba's
+                raise
+            raise click.ClickException("there is no folder for compiled code: set TAIYAKU_CACHE to one") from error
         except BrokenPipeError:
             raise
         except OSError as error:

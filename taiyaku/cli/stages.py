@@ -136,19 +136,27 @@ def run(sources: tuple[str, ...], db: Path, crawl_settings: CrawlOptions, **valu
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @db_option
+@click.option("--dry-run", is_flag=True, help="Show what would be read, left out and replaced, and change nothing.")
 @crawl_options
 @clear_option(kept_options(CrawlOptions()))
-def crawl(sources: tuple[str, ...], db: Path, crawl_settings: CrawlOptions) -> None:
+def crawl(sources: tuple[str, ...], db: Path, dry_run: bool, crawl_settings: CrawlOptions) -> None:
     """Read categories and documents from dumps, tables, folders or pages.
 
     A source joins those that the database has, and keeps the options that it was read with. Without a SOURCE, the
     files that have changed are read again.
 
     \b
-    Example:
+    Examples:
         taiyaku crawl curlie-rdf-all.tar.gz
+        taiyaku crawl february.xlsx --forget january.xlsx --dry-run
     """
     _end_at_once_on_ctrl_c()
+    if dry_run:
+        from taiyaku.pipeline.stages.preview import preview
+
+        for line in preview(db, sources, crawl_settings):
+            click.echo(printable(line))
+        return
     from taiyaku.pipeline.stages import run as running
 
     running.crawl(db, sources, crawl_settings)

@@ -35,8 +35,11 @@ def is_writable(path: Path) -> bool:
 
 
 @contextmanager
-def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
-    """The database at `path`, in autocommit mode. Anything but a database of ours is refused untouched."""
+def connect(path: Path, *, create: bool = False, untouched: bool = False) -> Iterator[sqlite3.Connection]:
+    """The database at `path`, in autocommit mode. Anything but a database of ours is refused as it is.
+
+    With `untouched`, one of an older format is not upgraded, but read through a copy.
+    """
     check_sqlite()
     try:
         if not exists(path):
@@ -47,7 +50,7 @@ def connect(path: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]
             _create(path)
         with ExitStack() as stack:
             db = stack.enter_context(closing(_open(path, stack)))
-            if _format(db, path) < versions.FORMAT and not _upgrade(db):
+            if _format(db, path) < versions.FORMAT and (untouched or not _upgrade(db)):
                 db = stack.enter_context(closing(_upgraded_copy(db)))
             if create:
                 db.execute("PRAGMA journal_mode = WAL")
@@ -115,15 +118,22 @@ def _upgrade(db: sqlite3.Connection) -> bool:
         return False
     if dormant := dormant_count(db):
         log.warning(
-            "Upgraded the database. `taiyaku export dormant` lists the decisions that do not apply: %s", dormant
+            "Decisions that apply to nothing in the new format: %s; `taiyaku export dormant` lists them",
+            dormant,
         )
     return True
 
 
-def _upgraded_copy(db: sqlite3.Connection) -> sqlite3.Connection:
-    """A temporary file that refuses writes, as the original does."""
+def temporary_copy(db: sqlite3.Connection) -> sqlite3.Connection:
+    """In a file that goes when it is closed."""
     copy = sqlite3.connect("", isolation_level=None)
     db.backup(copy)
+    return copy
+
+
+def _upgraded_copy(db: sqlite3.Connection) -> sqlite3.Connection:
+    """It refuses writes, as the original does."""
+    copy = temporary_copy(db)
     _upgrade(copy)
     copy.execute("PRAGMA query_only = ON")
     return copy

@@ -125,3 +125,29 @@ def subtree(db: sqlite3.Connection, source: int, path: str) -> Subtree:
             AND ({_BELOW.format("path")} OR kind = 'altlang' AND {_BELOW.format("target")})""",
     )
     return Subtree(*(db.execute(query, values).fetchall() for query in queries))
+
+
+class Sample(NamedTuple):
+    paths: list[tuple[str, str | None]]  # every category, with its parent
+    total: int  # of listings
+    listings: list[tuple[str, str, str, str]]  # path, url, title, text
+
+
+def sample(db: sqlite3.Connection, sources: Collection[int], lang: str, size: int) -> Sample:
+    """One side of these sources: the tree, the number of listings, and `size` of them from first to last."""
+    ours = f"source_id IN ({', '.join(map(str, sources))})"
+    paths = db.execute(
+        f"""WITH RECURSIVE held(id) AS (
+                SELECT category_id FROM category_sources WHERE {ours}
+                UNION SELECT category_id FROM document_sources WHERE {ours}
+                UNION SELECT parent_id FROM held JOIN categories USING (id))
+            SELECT c.path, parent.path FROM held JOIN categories c USING (id)
+            LEFT JOIN categories parent ON parent.id = c.parent_id WHERE c.lang = ? ORDER BY c.id""",
+        [lang],
+    ).fetchall()
+    listed = f"""FROM listings l JOIN categories c ON c.id = l.category_id
+                 WHERE lang = ? AND l.id IN (SELECT document_id FROM document_sources WHERE {ours})"""
+    ids = [each for (each,) in db.execute(f"SELECT l.id {listed} ORDER BY 1", [lang])]
+    chosen = {ids[(len(ids) - 1) * place // (size - 1)] for place in range(size)} if ids else set()
+    one = "SELECT path, url, title, text FROM listings l JOIN categories c ON c.id = category_id WHERE l.id = ?"
+    return Sample(paths, len(ids), [db.execute(one, [each]).fetchone() for each in sorted(chosen)])

@@ -1,6 +1,7 @@
 """Where compiled dictionaries, downloads and other things that can be made again are kept."""
 
 import os
+import sys
 import zlib
 from pathlib import Path
 
@@ -36,3 +37,11 @@ def is_intact(path: Path) -> bool:
         return _seal_of(path).read_bytes() == _checksum(path).encode()
     except OSError:
         return False
+
+
+def redirect_compiled_code() -> None:
+    """numba keeps it beside the source or in the home folder, and fails on import if it can write to neither."""
+    if "NUMBA_CACHE_DIR" not in os.environ:
+        os.environ["NUMBA_CACHE_DIR"] = str(cache_folder() / "compiled")
+        if numba := sys.modules.get("numba"):
+            numba.config.reload_config()

@@ -135,3 +135,9 @@ def test_a_read_only_file_is_read_and_left_as_it_is(taiyaku, old, write):
     assert taiyaku("export", "dormant", "--db", old, unprivileged=True).stdout.count("taxes") == 1
     assert "readonly" in taiyaku("review", "--import", sheet, "--db", old, check=False, unprivileged=True).stderr
     assert old.read_bytes() == data
+
+
+def test_a_dry_run_does_not_upgrade(taiyaku, old, write):
+    data = old.read_bytes()
+    taiyaku("crawl", write("toys.csv", "lang,category\nja,玩具\n"), "--dry-run", "--db", old)
+    assert old.read_bytes() == data

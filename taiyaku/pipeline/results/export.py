@@ -14,7 +14,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.files.formats import mappings, tabular, terminology
 from taiyaku.files.formats.common import Export
 from taiyaku.files.output import replacing
-from taiyaku.pipeline.results.decide import holds_unsaved_work
+from taiyaku.pipeline.results.overwriting import check_target
 from taiyaku.pipeline.stages import plan
 from taiyaku.progress import log
 
@@ -69,21 +69,12 @@ def _choose(what: str, name: str | None, target: Path | BinaryIO) -> Format:
     return FORMATS[name]
 
 
-def _check(db: sqlite3.Connection, target: Path | BinaryIO, bases: dict[str, str]) -> None:
+def _check_bases(bases: dict[str, str]) -> None:
     for base in bases.values():
         if not _IRI.fullmatch(base):
             raise TaiyakuError(f"{base!r} is not the start of an IRI, such as https://shop.example/category/")
     if bases["ja"] == bases["en"]:
         raise TaiyakuError("the two languages need different bases, or their categories' IRIs could be the same")
-    if isinstance(target, Path) and target.is_file():
-        with target.open("rb") as stream:
-            if stream.read(16) == b"SQLite format 3\0":
-                raise TaiyakuError(f"{target} is a database, and an export would replace it: name another file")
-        if target.suffix.lower() in (".xlsx", ".csv", ".tsv") and holds_unsaved_work(db, target):
-            raise TaiyakuError(
-                f"{target} holds decisions that the database lacks: run `taiyaku review --import {target}` first, "
-                "or name another file"
-            )
 
 
 def select(
@@ -125,7 +116,7 @@ def export(
 ) -> int:
     """Write the rows and return their number. Credit that the format has no place for goes beside the file."""
     chosen = _choose(what, format_name, target)
-    _check(db, target, bases)
+    _check_bases(bases)
     count = 0
 
     def counted() -> Iterator[exports.Row]:
@@ -136,6 +127,8 @@ def export(
 
     with snapshot(db):
         found = select(db, what, selection, bases)
+        if isinstance(target, Path):
+            check_target(db, target, found.columns)
         stage = _STAGE_OF[what]
         if stage and plan.is_stale(db, stage):
             log.info("%s last ran before the latest change of input or decisions; `taiyaku run` redoes it.", stage)

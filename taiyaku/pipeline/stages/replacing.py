@@ -13,6 +13,10 @@ from taiyaku.files.urls import without_credentials
 from taiyaku.pipeline.settings import CrawlOptions
 
 
+class UnclearEditionError(TaiyakuError):
+    """A new source may be meant to replace a stored one, or to join it."""
+
+
 def forget(db: sqlite3.Connection, names: Sequence[str]) -> list[str]:
     """Returns what to tell the user."""
     stored = sources.read(db)
@@ -60,7 +64,7 @@ def _superseded(
         if not _has_moved(name, new):
             listings, categories = (sum(found[place] for found in editions.values()) for place in (0, 1))
             if listings or categories:
-                raise TaiyakuError(
+                raise UnclearEditionError(
                     f"{next(iter(new))} looks like a later edition of {name}, but lacks {listings:,} of its listings "
                     f"and {categories:,} of its categories: give --forget {name} to replace that, or --add to keep both"
                 )

@@ -148,3 +148,14 @@ def test_an_interrupted_fetch_resumes(fetch, server, monkeypatch):
         fetch(server.url("/a"), server.url("/b"))
     assert fetch(server.url("/a"), server.url("/b")) == [ENGLISH, "The other page."]
     assert server.paths().count("/a") == 1
+
+
+@pytest.mark.parametrize(
+    "answer", [(503, {}, ""), (403, {}, ""), "<html></html>", page("We are moving all of the sites to a new server.")]
+)
+def test_a_refetch_that_fails_keeps_the_texts(fetch, server, answer):
+    texts = {f"/{number}": f"{ENGLISH} This is part {number}." for number in range(3)}
+    server.routes = {path: page(text) for path, text in texts.items()}
+    fetch(*map(server.url, texts))
+    server.routes = dict.fromkeys(texts, answer)
+    assert fetch(*map(server.url, texts), refetch=True) == list(texts.values())

@@ -3,7 +3,9 @@ from urllib.parse import quote
 import pytest
 
 from taiyaku.errors import TaiyakuError
+from taiyaku.pipeline.settings import CrawlOptions
 from taiyaku.pipeline.stages import crawl_plan
+from taiyaku.pipeline.stages.run import crawl
 
 
 def file_server(content, version, cut_at=None):
@@ -137,3 +139,71 @@ def test_a_saved_page(collection, write):
     collection.crawl(write("page.html", directory()["/Science/"]))
     assert collection.parents() == {"Science": None, "Science/Earth_Sciences": "Science", "Science/Physics": "Science"}
     assert collection.query("SELECT kind, path, target FROM editor_links") == LINKS
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [(500, {}, ""), (403, {}, ""), (404, {}, ""), "<p>Back soon</p>", (200, {"Content-Length": 999}, "<html>")],
+)
+def test_a_page_that_fails_keeps_what_was_stored_for_it_and_below_it(collection, server, answer):
+    server.routes = {
+        "/Arts/": category_page("Arts", ["Music/", "Dance/"]),
+        "/Arts/Music/": category_page("Arts/Music", ["Jazz/"], ["/Games/"]),
+        "/Arts/Music/Jazz/": category_page("Arts/Music/Jazz"),
+        "/Arts/Dance/": category_page("Arts/Dance"),
+    }
+    collection.crawl(server.url("/Arts/"))
+    before = collection.everything()[1:]
+    server.routes["/Arts/Music/"] = answer
+    assert collection.crawl(server.url("/Arts/"))["damaged records"] == 1
+    assert collection.everything()[1:] == before
+
+
+def test_a_category_that_is_no_longer_linked_goes(collection, server):
+    server.routes = {"/Arts/": category_page("Arts", ["Music/"]), "/Arts/Music/": category_page("Arts/Music")}
+    collection.crawl(server.url("/Arts/"))
+    server.routes["/Arts/"] = category_page("Arts")
+    collection.crawl(server.url("/Arts/"))
+    assert list(collection.parents()) == ["Arts"]
+
+
+@pytest.mark.parametrize("query", ["sheet=", "shop=", "token=", ""])
+def test_urls_that_differ_in_their_query_are_two_sources(collection, server, query):
+    for name in ("Fridge", "Sofa"):
+        server.routes[f"/list.csv?{query}{name}"] = f"category,title\nHome,{name}\n"
+        collection.crawl(server.url(f"/list.csv?{query}{name}"))
+    assert [row[3] for row in sorted(collection.listings(), key=lambda row: row[3])] == ["Fridge", "Sofa"]
+
+
+def test_a_url_with_a_renewed_token_replaces_itself(collection, server):
+    for token, titles in (("old", "Fridge Sofa Lamp"), ("new", "Fridge Sofa")):
+        server.routes[f"/list.csv?access_token={token}"] = "category,title\n" + "".join(
+            f"Home,{t}\n" for t in titles.split()
+        )
+        collection.crawl(server.url(f"/list.csv?access_token={token}"))
+    assert len(collection.listings()) == 2
+
+
+def test_secrets_are_neither_stored_nor_printed(server, tmp_path, caplog):
+    def secret(path):
+        return server.url(f"{path}?k=hush").replace("://", "://clerk:hush@")
+
+    server.routes = {"/Arts/?k=hush": category_page("Arts", ["Music/"]), "/Arts/Music/": (503, {}, "")}
+    server.routes |= {"/list.csv?k=hush": "category,title\nHome,Fridge\n", "/bad.csv?k=hush": "a,b\n1,2\n"}
+    crawl(tmp_path / "test.db", [secret("/Arts/"), secret("/list.csv")], CrawlOptions(delay=0))
+    assert all(request.headers["Authorization"] for request in server.requests if request.path != "/robots.txt")
+    for url in (secret("/none/"), secret("/none.csv"), secret("/bad.csv"), secret("/").replace("http", "ftp")):
+        with pytest.raises(TaiyakuError) as caught:
+            crawl(tmp_path / "test.db", [url], CrawlOptions(delay=0))
+        assert "hush" not in str(caught.value)
+    assert "HTTP 503" in caplog.text
+    assert "hush" not in caplog.text
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"hush" in path.read_bytes()]
+
+
+def test_a_damaged_download_is_fetched_again(collection, server, dump, tar, tmp_path):
+    server.routes["/d.tar.gz"] = file_server(tar(dump), 1)
+    collection.crawl(server.url("/d.tar.gz"))
+    (cached,) = (path for path in (tmp_path / "cache" / "downloads").iterdir() if not path.suffix)
+    cached.write_bytes(cached.read_bytes()[:50])
+    assert collection.crawl(server.url("/d.tar.gz"))["en documents"] == 2
