@@ -128,12 +128,14 @@ def temporary_copy(db: sqlite3.Connection) -> sqlite3.Connection:
     """In a file that goes when it is closed."""
     copy = sqlite3.connect("", isolation_level=None)
     db.backup(copy)
+    copy.execute("PRAGMA foreign_keys = ON")
     return copy
 
 
 def _upgraded_copy(db: sqlite3.Connection) -> sqlite3.Connection:
     """It refuses writes, as the original does."""
     copy = temporary_copy(db)
+    copy.execute("PRAGMA foreign_keys = OFF")
     _upgrade(copy)
     copy.execute("PRAGMA query_only = ON")
     return copy

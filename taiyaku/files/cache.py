@@ -3,6 +3,7 @@
 import os
 import sys
 import zlib
+from functools import lru_cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -15,6 +16,13 @@ def cache_folder() -> Path:
 
 
 def _checksum(path: Path) -> str:
+    status = path.stat()
+    return _summed(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@lru_cache(maxsize=64)
+def _summed(path: Path, state: tuple[int, ...]) -> str:
+    """`state` only tells whether the sum from an earlier call still holds."""
     total = 0
     with path.open("rb") as stream:
         while block := stream.read(_BLOCK):
@@ -28,6 +36,7 @@ def _seal_of(path: Path) -> Path:
 
 def seal(path: Path) -> None:
     """Note beside a finished file what it holds."""
+    _summed.cache_clear()
     _seal_of(path).write_text(_checksum(path), encoding="ascii")
 
 

@@ -28,7 +28,6 @@ def preview(path: Path, named: Sequence[str], options: CrawlOptions) -> Iterator
         orders = crawl_plan.orders(stored, named, options, refresh) or orders
         db = temporary_copy(stored)
     with closing(db):
-        db.execute("PRAGMA foreign_keys = ON")
         before, intake = collection.sizes(db), Intake(orders, options)
         refusal = None
         with transaction(db):
