@@ -52,7 +52,7 @@ def printable(text: str) -> str:
 # What `--column` may name in each kind of table.
 VERDICT_ROLES = ("decision", "correction", "status", "forbidden", "fuzzy")
 SOURCE_ROLES = (
-    *("lang", "category", "category_id", "parent", "code"),
+    *("lang", "category", "categories", "category_id", "parent", "code"),
     *("url", "id", "title", "text", "synonyms", "definition"),
 )
 GLOSSARY_ROLES = ("ja", "en", "reading", *VERDICT_ROLES)

@@ -19,7 +19,8 @@ Named = Sequence[tuple[str, str]]  # what `--column` gives: a role, and a header
 Places = dict[str, list[int]]  # the columns of each role
 
 _NOT_IN_KEY = re.compile(r"[\s_\-'’\"`*#:.,/!?()\[\]【】\x00-\x1f\u200b\ufeff]+")
-_NOTE = re.compile(r"[(\[【][^()\[\]【】]*[)\]】]")
+# Category (ID) is no category, and 商品名（カナ） no title.
+_NOTE = re.compile(r"[(\[【](?!id\b|code\b|コード|カナ|かな)[^()\[\]【】]*[)\]】]")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z][a-z])")
 
 
@@ -58,6 +59,10 @@ class Heading(NamedTuple):
     start: int  # the first row of data, among the rows that were searched
     header: list[str]
     places: Places
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.header == numbered(len(self.header))
 
 
 def numbered(width: int) -> list[str]:

@@ -75,12 +75,12 @@ def grids(stream: IO[bytes], name: str, columns: Columns, account: Account, on_d
         yield _grid(name, delimited_rows(chain(head, text), delimiter, name))
 
 
-def _merit(rows: Sequence[Row], columns: Columns) -> tuple[int, int]:
-    """How many columns are known, and then how many rows have one width. One column needs no delimiter."""
+def _merit(rows: Sequence[Row], columns: Columns) -> tuple[int, int, bool]:
+    """How many columns a header names, and then how many rows have one width. One column needs no delimiter."""
     heading = columns.heading(rows)
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     even = 0 if heading and len(heading.header) == 1 else max(widths.values(), default=0)
-    return len(heading.places) if heading else 0, even
+    return len(heading.places) if heading and not heading.is_guessed else 0, even, bool(heading)
 
 
 def _is_json_lines(head: list[str]) -> bool:

@@ -8,7 +8,7 @@ _LABELS = {
     **dict.fromkeys(["ja", "jp", "jpn", "japanese", "日本語", "和文", "日本文", "和訳", "和名"], "ja"),
     **dict.fromkeys(["en", "eng", "english", "英語", "英文", "英訳", "英名"], "en"),
 }
-_REGION = "(?:[-_](?:jp|us|gb|uk|au|ca))?"
+_REGION = "(?:[-_ ](?:jp|us|gb|uk|au|ca|japan|united.states|united.kingdom))?"
 _INSIDE = re.compile(
     "|".join(f"(?<![a-z]){label}{_REGION}(?![a-z])" if label.isascii() else label for label in _LABELS)
 )
@@ -19,6 +19,7 @@ _OTHERS = """
     arabic chinese dutch french german indonesian italian korean portuguese russian spanish thai vietnamese
     中国語 中文 簡体字 繁体字 韓国語 ドイツ語 フランス語 スペイン語 イタリア語 ポルトガル語 ロシア語 タイ語 ベトナム語
 """
+_ALSO_WORDS = ("am", "be", "ca", "hr", "id", "is", "it", "ml", "ms", "my", "no", "uk")
 _OTHER_LANGUAGES = frozenset(_OTHERS.split())
 
 
@@ -45,7 +46,7 @@ def is_other_language(label: str) -> bool:
 
 def split_tag(header: str) -> tuple[str, str | None]:
     """`term []` and `ja` for `term [ja-jp]`. `header` is in lower case."""
-    found = {labelled(label) for label in _INSIDE.findall(header)}
+    found = {labelled(re.split("[-_ ]", label)[0]) for label in _INSIDE.findall(header)}
     return (_INSIDE.sub(" ", header), found.pop()) if len(found) == 1 else (header, None)
 
 
@@ -53,3 +54,9 @@ def language_in_name(name: str) -> str | None:
     """ja for products-ja.csv or taxonomy.ja-JP.txt. None for a name with both codes, or neither."""
     found = set(_CODE_IN_NAME.findall(name.lower()))
     return found.pop() if len(found) == 1 else None
+
+
+def ends_in_other_language(stem: str) -> bool:
+    """Such as products-de, zh or taxonomy.pt-BR, but not products-id."""
+    found = re.search(r"(?:^|[-_. ])([a-z]{2}(?:[-_][A-Z][A-Za-z]{1,3})?)$", stem)
+    return bool(found and found[1] not in _ALSO_WORDS and is_other_language(found[1]))

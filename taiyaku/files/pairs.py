@@ -9,10 +9,11 @@ from taiyaku.files.columns import Columns, Heading, Named, Places, headers_of, n
 from taiyaku.files.language_tags import is_other_language, labelled
 from taiyaku.files.rows import Row
 from taiyaku.files.tables import Table
-from taiyaku.files.verdicts import Ruling, meaning_of, ruling
+from taiyaku.files.verdicts import Ruling, meaning_of
 from taiyaku.spelling import is_japanese
 
 CLEAR_MAJORITY = 0.6
+MORE_VARIED = 1.4
 MOST_COLUMNS = 40  # among which a pair is looked for
 _ENGLISH_WORD = re.compile(r"(?<![\w./:-])[A-Za-z]{2,}(?![\w:]|[.-]\w*\d)")
 _KANA_ONLY = re.compile("[ぁ-ヿ ・]+")
@@ -75,7 +76,13 @@ class PairColumns(Columns):
         ]
         told = {at: {"ja": 2, "en": 2, "side": 1}.get(role.get(at, ""), 0) for at in free}
         if header is None:
-            free = sorted(free, key=lambda at: (-told[at], _is_label(_column(rows, at))))[:2]
+            free, variety = sorted(free, key=lambda at: -told[at]), {at: len(set(_column(rows, at))) for at in free}
+            # One of them may be a label, such as a subject field, that many terms share.
+            if any(
+                variety[at] > MORE_VARIED * variety[first] for at in free[2:] for first in free[:2] if not told[first]
+            ):
+                return None
+            free = free[:2]
         fitting = [pair for pair in permutations(free, 2) if _fits(rows, *pair)]
         most = max((told[ja] + told[en] for ja, en in fitting), default=0)
         best = [(ja, en) for ja, en in fitting if told[ja] + told[en] == most]
@@ -97,11 +104,6 @@ def _column(rows: Sequence[Row], at: int) -> list[str]:
 
 def _are_codes(cells: Sequence[str]) -> bool:
     return all(_LANGUAGE_CODE.fullmatch(cell) and (labelled(cell) or is_other_language(cell)) for cell in cells)
-
-
-def _is_label(cells: list[str]) -> bool:
-    """Such as a subject field, which many terms share."""
-    return len(cells) > 2 and 2 * len(set(cells)) <= len(cells)
 
 
 def _by_values(rows: Sequence[Row], width: int) -> Places:
@@ -143,12 +145,10 @@ def _names(cells: list[str], known: Places, pair: Places) -> bool:
 
 def pair_records(table: Table) -> Iterator[tuple[int, dict[str, str], Ruling]]:
     """Each row that holds or is rejected. One that has its Japanese in the English column is turned round."""
-    for line, row in table.records():
+    for line, row, verdict in table.ruled_records():
         if any(map(is_other_language, row["languages"].split("\n"))):
             table.account.leave_out("rows in other languages", table.place(line))
             continue
         if row["ja"] and is_japanese(row["en"]) and not is_japanese(row["ja"]):
             row["ja"], row["en"] = row["en"], row["ja"]
-        verdict = ruling(row, table.place(line), table.account)
-        if verdict.holds or verdict.rejected:
-            yield line, row, verdict
+        yield line, row, verdict

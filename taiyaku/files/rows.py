@@ -15,7 +15,7 @@ OnDamage = Callable[[str, str], None]  # called with the place and the cause, fo
 
 MARKDOWN_RULE = re.compile(r"(?=.*\|)[ \t|]*+(?::?-+:?[ \t|]*+)++\s*")  # the line below a table's header
 _MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
-_FENCE = re.compile(r"^```.*", re.MULTILINE)
+_NO_JSON = re.compile(r"^(?:```|//).*", re.MULTILINE)
 
 csv.field_size_limit(limits.MAX_LINE_BYTES)
 
@@ -88,7 +88,7 @@ def cell_text(value: object) -> str:
 def json_as_lines(text: str, name: str) -> list[str]:
     """An array of objects as JSON Lines. An object that holds one such array stands for it."""
     try:
-        found = json.loads(_FENCE.sub("", text), strict=False)
+        found = json.loads(_NO_JSON.sub("", text), strict=False)
         if isinstance(found, dict):
             lists = [each for each in found.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
             found = lists[0] if len(lists) == 1 else [found]

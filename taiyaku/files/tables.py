@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain, count, islice
+from itertools import chain, count, islice, product
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -18,7 +18,7 @@ from taiyaku.files.markup import UNCLEAN, clean
 from taiyaku.files.output import unguard
 from taiyaku.files.rows import OnDamage, Row, refuse, refuse_huge
 from taiyaku.files.streams import open_binary
-from taiyaku.files.verdicts import ruling
+from taiyaku.files.verdicts import Ruling, ruling
 from taiyaku.progress import log
 
 if TYPE_CHECKING:
@@ -79,6 +79,40 @@ class Table:
         empty = dict.fromkeys(self.columns.names, "")
         for line, cells in self.rows():
             yield line, empty | by_role(cells, self.places)
+
+    def _unread(self, cells: Sequence[str]) -> Iterator[str]:
+        """The cells that have no role, unless it is known which column is the status."""
+        if not {"status", "decision"} & {*self.places, *dict(self.columns.named)}:
+            used = set(chain(*self.places.values()))
+            yield from (cell for at, cell in enumerate(cells) if at not in used)
+
+    def ruled_records(self) -> Iterator[tuple[int, dict[str, str], Ruling]]:
+        """For a table that is taken as true: the line and cells of each row that holds or is rejected.
+
+        Where a row has several terms of a language, each pair of them is a record, with the statuses to their right.
+        """
+        empty, pairings = dict.fromkeys(self.columns.names, ""), list(_pairings(self.places))
+        for line, cells in self.rows():
+            rows = [empty | by_role(cells, places) for places in pairings]
+            for row in [row for row in rows if len(rows) > 1 and row["ja"] and row["en"]] or rows[:1]:
+                verdict = ruling(row, self._unread(cells), self.place(line), self.account)
+                if verdict.holds or verdict.rejected:
+                    yield line, row, verdict
+
+
+def _pairings(places: Places) -> Iterator[Places]:
+    terms = sorted(places.get("ja", []) + places.get("en", []))
+    if len(terms) <= 2:
+        yield places
+        return
+    flags = {role: places[role] for role in ("status", "forbidden") if role in places}
+    for pair in islice(product(places["ja"], places["en"]), limits.MAX_ENTRY_FORMS):
+        # A lone status is the whole row's.
+        own = {
+            role: [at for at in each if len(each) == 1 or max((t for t in terms if t < at), default=pair[0]) in pair]
+            for role, each in flags.items()
+        }
+        yield places | own | {"ja": [pair[0]], "en": [pair[1]]}
 
 
 def _is_comment(text: str) -> bool:
@@ -167,14 +201,14 @@ def read_table(
     """
     names = {name: (aliases or {}).get(name, [name]) for name in (*required, *optional)}
     for table in _plain_tables(path, headers_of("verdict") | names, required):
-        for line, row in table.records():
-            verdict, cells = ruling(row, table.place(line), table.account), {name: row[name] for name in names}
+        for line, row, verdict in table.ruled_records():
+            cells = {name: row[name] for name in names}
             if verdict.holds:
                 yield line, cells
-            elif verdict.rejected and not verdict.correction:
-                table.account.leave_out("rejected rows", table.place(line))
             if verdict.correction:
                 yield line, cells | {required[-1]: verdict.correction}
+            elif verdict.rejected:
+                table.account.leave_out("rejected rows", table.place(line))
 
 
 class Coded(NamedTuple):
@@ -218,6 +252,10 @@ def read_coded(
         for value, sound in zip(seen[name], np.isfinite(amounts), strict=True):
             if not sound:
                 fail(name, value, f"is {value[:40]!r}, not a plain number such as 1234.5")
+        # Among whole numbers, 1.200 is more likely a count from Berlin.
+        dotted = [value for value in seen[name] if "." in value]
+        if 0 < len(dotted) < len(seen[name]) and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", each) for each in dotted):
+            fail(name, dotted[0], f"is {dotted[0]!r}: write {dotted[0].replace('.', '')} or {dotted[0]}0")
         parsed[name] = amounts[codes[name]]
     return Coded({name: list(seen[name]) for name in text}, {name: codes[name] for name in text}, parsed, lines)
 

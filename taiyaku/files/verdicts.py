@@ -1,12 +1,14 @@
 """What a row's own decision, correction and status say of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from taiyaku.files.account import Account
 from taiyaku.files.columns import table_words, word_key
 from taiyaku.files.rows import refuse
+
+UNSETTLED = "rows that are doubtful or await review"
 
 
 class Ruling(NamedTuple):
@@ -42,8 +44,17 @@ def _is_set(row: Mapping[str, str], flag: str, place: str) -> bool:
     return any(key not in ("", "no", "n", "false", "0", "いいえ") for key in keys)
 
 
-def ruling(row: Mapping[str, str], place: str, account: Account) -> Ruling:
-    """Of a row with the roles of `headers_of("verdict")`. A decision counts before the status."""
+@lru_cache(maxsize=1024)
+def _warns_off(cell: str) -> bool:
+    weak = map(word_key, table_words()["values"]["plain_no"])
+    return len(cell) < 40 and meaning_of(cell) == "rejected" and word_key(cell) not in weak
+
+
+def ruling(row: Mapping[str, str], unread: Iterable[str], place: str, account: Account) -> Ruling:
+    """Of a row with the roles of `headers_of("verdict")`. A decision counts before the status.
+
+    `unread` are the row's other cells, one of which may be a status under a header that is not known.
+    """
     decision, correction = row["decision"], row["correction"]
     statuses = {status_of(cell): cell for cell in row["status"].split("\n") if cell}
     decided = meaning_of(decision) if decision else None
@@ -54,9 +65,11 @@ def ruling(row: Mapping[str, str], place: str, account: Account) -> Ruling:
     if correction or decided == "rejected" or "rejected" in statuses or _is_set(row, "forbidden", place):
         return Ruling(False, True, correction)
     if decided == "open" or "open" in statuses or _is_set(row, "fuzzy", place):
-        account.leave_out("rows that are doubtful or await review", place)
+        account.leave_out(UNSETTLED, place)
     elif None in statuses:
         account.leave_out(f"rows with the unknown status {statuses[None][:20]!r} (--column status= takes them)", place)
+    elif mark := next((part for cell in unread for part in cell[:200].split(";") if _warns_off(part)), None):
+        account.leave_out(f"rows marked {mark!r} in a column that is not read (--column status=HEADER reads it)", place)
     else:
         return Ruling(True, False)
     return Ruling(False, False)

@@ -171,7 +171,7 @@ def test_coded_columns_give_back_the_rows(write):
     assert table.lines.tolist() == [2, 3, 5]
 
 
-@pytest.mark.parametrize("cell", ["many", "nan", "inf", "1,234", ""])
+@pytest.mark.parametrize("cell", ["many", "nan", "inf", "1,234", "1.234", ""])
 def test_a_doubtful_number_is_refused_with_its_line(write, cell):
     with pytest.raises(TaiyakuError, match="line 3: count is"):
         read_coded(write("t.tsv", f"word\tcount\na\t1\nb\t{cell}\n"), ["word"], ["count"])

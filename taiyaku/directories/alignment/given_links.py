@@ -14,7 +14,7 @@ from taiyaku.files.columns import Columns, Named, headers_of, table_words, word_
 from taiyaku.files.rows import refuse
 from taiyaku.files.streams import open_binary
 from taiyaku.files.tables import Table, find_tables
-from taiyaku.files.verdicts import meaning_of, ruling
+from taiyaku.files.verdicts import UNSETTLED, meaning_of
 
 _ENDS = (("ja", "en"), ("source", "target"))
 _NEEDS = [[one + first, other + second] for one, other in _ENDS for first in ("", "_id") for second in ("", "_id")]
@@ -43,12 +43,12 @@ def read_links(path: Path, ja: CategoryFinder, en: CategoryFinder, named: Named,
 def _read_rows(table: Table, finders: Mapping[str, CategoryFinder], found: GivenLinks) -> None:
     prefixes = {each[1]: each[2] for _, cells in table.above if (each := _PREFIX.match(cells[0]))}
     ends = next(ends for ends in _ENDS if all(table.places.keys() & {end, f"{end}_id"} for end in ends))
-    for line, row in table.records():
+    for line, row, verdict in table.ruled_records():
         place = table.place(line)
-        if not row["status"] and meaning_of(row["comment"]) in ("open", "rejected"):  # where an export has it
-            row["status"] = row["comment"]
-        verdict, relation = ruling(row, place, table.account), _relation(row["relation"], place)
-        if not (verdict.holds or verdict.rejected):
+        relation = _relation(row["relation"], place)
+        # An export in SSSOM has its status as a comment.
+        if meaning_of(row["comment"]) in ("open", "rejected") and not row["decision"]:
+            table.account.leave_out(UNSETTLED, place)
             continue
         if relation == "other":
             table.account.leave_out("links that are neither exact, broader nor narrower", place)

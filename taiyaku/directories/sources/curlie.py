@@ -11,7 +11,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member
 from taiyaku.files.markup import html_text
 from taiyaku.files.rows import refuse_huge
-from taiyaku.files.streams import BLOCK, UNDECODED, as_dump_text, as_text
+from taiyaku.files.streams import BLOCK, UNDECODED, as_dump_text, as_text, first_block
 
 STRUCTURE_LINE = re.compile(r"\d+\t[^\t]*\t\d+(\t.*)?")
 CONTENT_LINE = re.compile(r"[^\t]+\t[^\t]*\t.*\t\d+\s*")
@@ -28,8 +28,9 @@ def other_source(credits: Member) -> Source:
 
 
 def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[int, list[str]]]:
-    # Only \n ends a record: a description may hold \r.
-    for number, line in enumerate(as_dump_text(stream, name, newline="\n"), 1):
+    # Only \n ends a record: a description may hold \r. An editor may have turned them all into \r.
+    newline = "\n" if b"\n" in first_block(stream) else None
+    for number, line in enumerate(as_dump_text(stream, name, newline), 1):
         if len(line) > limits.MAX_FIELD_CHARS:
             refuse_huge(f"{name}, line {number}")
         if not line.isascii() and UNDECODED.search(line):

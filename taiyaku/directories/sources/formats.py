@@ -92,7 +92,10 @@ def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -
     if is_tree or not first_table(stream, name, unit_columns(reading.columns)):
         try:
             return Source(own, "table"), read_table(stream, name, member.folder / member.path, reading)
-        except MissingColumnsError:
+        except MissingColumnsError as error:
+            if table is None and curlie.FILE_NAME.fullmatch(name):
+                cause = "whose lines have tabs, no quotes and plain numbers as ids; a spreadsheet may have changed it"
+                raise MissingColumnsError(f"{name} is named as a file of Curlie's, {cause}") from error
             if table is None or not first_table(stream, name, unit_columns(reading.columns)):
                 raise
     return Source(own, "units"), unit_records(read_pairs(stream, name, reading), name, member.path, reading)
@@ -164,7 +167,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, name: str, read
     unknown: list[MissingColumnsError] = []
     for member in members:
         with member.open() as stream:
-            kind, folder = recognise(stream, reading.columns), member.path.parent
+            kind, folder = recognise(stream, member.name, reading.columns), member.path.parent
             suffix = member.path.suffix.lower()
             if kind in _DUMPS:
                 yield from _read_file(member, stream, kind, own, dumps[folder], reading)
@@ -243,7 +246,7 @@ def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[
             if (members := archive_members(stream, name, reading.leave_out)) is not None:
                 yield from _read_members(members, own, "", name, reading)
             else:
-                member, kind = _opened(stream, name), recognise(stream, reading.columns)
+                member, kind = _opened(stream, name), recognise(stream, name, reading.columns)
                 if kind in ("table", "markup", "binary") and path.suffix.lower() in _NEVER_TABLES:
                     place = PurePosixPath(name if "://" in name else own)
                     inside = PurePosixPath(place.parent.name or "root", place.name)

@@ -9,7 +9,8 @@ from typing import Any
 from taiyaku.conventions import LANGUAGES, OTHER
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Account
-from taiyaku.files.language_tags import is_code, labelled, language_in_name
+from taiyaku.files.language_tags import ends_in_other_language, is_code, labelled, language_in_name
+from taiyaku.files.tables import MissingColumnsError
 from taiyaku.spelling import is_japanese
 
 _KANA = re.compile("[ぁ-ヿｦ-ﾟ]")
@@ -24,6 +25,7 @@ _PLAIN_WORD = re.compile("[a-z]{3}")  # which DVD and PC are not
 _TOP = re.compile(r"[>＞›»/\\]")
 SAMPLED_ROWS = 20_000  # and then one in a hundred, besides the first of each top category
 STRAY_SHARE = 0.2
+ACCENTED_SHARE = 0.005  # English has fewer, so it need not wait for the identifier to load
 
 
 def japanese_or_english(text: str) -> str:
@@ -60,13 +62,14 @@ class TableLanguage:
     def __init__(self, name: str, by_headers: str | None) -> None:
         self._name, self._by_headers = name, by_headers
         self._votes: dict[str, Counter[str]] = defaultdict(Counter)  # by top category
-        self._has_japanese = False
+        self._has_japanese, self._sample = False, ""
 
     def add(self, line: int, category: str, text: str) -> None:
         top, *below = _TOP.split(category, maxsplit=1)
         votes = self._votes[top.strip() if below or text.strip() else ""]  # a bare name may be a brand
         if line < SAMPLED_ROWS or line % 100 == 0 or not votes:
             whole = f"{category} {text}"
+            self._sample += f"{whole}\n" * (len(self._sample) < SAMPLE_CHARS)
             if is_japanese(whole):
                 self._has_japanese = True
                 if is_japanese(category) or japanese_or_english(text) == "ja":
@@ -87,6 +90,13 @@ class TableLanguage:
             return named, "its name"
         if named:
             raise TaiyakuError(f"{self._name} is named as English, but seems to be Japanese: give --lang")
+        accented = lang == "en" and sum(each.isalpha() and not each.isascii() for each in self._sample)
+        if any(map(ends_in_other_language, [path.stem, *path.parent.parts])) or (
+            accented > ACCENTED_SHARE * len(self._sample) and not language_of(self._sample)
+        ):
+            raise MissingColumnsError(
+                f"{self._name} has no lang column, and seems to be in a third language: give --lang"
+            )
         strays = votes[OTHER[lang]]
         apart = [top for top, own in self._votes.items() if top and own[OTHER[lang]] and not own[lang]]
         if apart or strays > STRAY_SHARE * votes.total():

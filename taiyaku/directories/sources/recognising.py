@@ -19,7 +19,7 @@ _PO_START = re.compile(r'(?:\s|#[^\r\n]*)*+msg(?:id|ctxt)[ \t]+"')
 _SENTENCE = re.compile(r"[。！？]|[a-z]{3}[.!?]$")
 
 
-def recognise(stream: IO[bytes], named: Named) -> str:
+def recognise(stream: IO[bytes], name: str, named: Named) -> str:
     """A vocabulary's syntax, one of ALIGNED, or one of: empty, binary, dmoz, page, markup, structure, content, list.
 
     Anything else is a table, which may yet prove wrong.
@@ -45,9 +45,11 @@ def recognise(stream: IO[bytes], named: Named) -> str:
     lines = [line for line in lines if line.strip() and not line.startswith("```")]
     for kind, pattern in (("structure", curlie.STRUCTURE_LINE), ("content", curlie.CONTENT_LINE)):
         matching = [bool(pattern.fullmatch(line[:5000] + line[5000:][-20:])) for line in lines]
-        # Curlie's files have no header.
         if any(matching) and 2 * sum(matching) >= len(lines):
+            # Curlie's files have no header, so a full line above the records is one, unless the name says otherwise.
             above = [line.split("\t") for line in lines[: matching.index(True)]]
+            if curlie.FILE_NAME.fullmatch(name) and not source_columns(named).heading(list(enumerate(above))):
+                return kind
             if all(sum(map(bool, cells)) < 3 for cells in above):
                 return kind
     return "list" if _is_list(lines, named) else "binary" if is_binary(data) else "table"

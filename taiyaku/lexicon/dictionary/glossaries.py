@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO
 
 from taiyaku.files.account import Account
@@ -25,6 +25,7 @@ _OUTSIDE_BRACKETS = r"(?![^()（）]{0,200}[)）])"
 _SYNONYMS = re.compile(rf"(?:[;；\n|｜]|\s>\s){_OUTSIDE_BRACKETS}")
 _MAYBE_SYNONYMS = re.compile(rf"(?:[、，／]|,(?!\d{{3}})|\s/\s){_OUTSIDE_BRACKETS}")
 _NO_TERM_ALONE = re.compile(r"(?:and|or|etc|inc|ltd|llc|jr|co)\b|.*(?:\bof|[。！？!?])$", re.IGNORECASE)
+_NOTED = re.compile(r"(.+?)\s{0,3}(?:[(（](?:([ぁ-ゖー]+)|[^()（）]{1,100})[)）])?", re.DOTALL)  # 竪琴（たてごと）
 _NO_TRANSLATION = re.compile(r"[-–—―ー?？]+|n/a|tb[ad]|#\w+[!?]|#N/A|なし|未定", re.IGNORECASE)
 
 
@@ -67,23 +68,29 @@ def read_utx(text: IO[str], name: str, account: Account) -> Iterator[DictionaryE
         yield from _table_entries(Table(grid, Heading(0, header, heading.places), columns, account, account.damage))
 
 
+def _words(row: Mapping[str, str]) -> list[tuple[str, str]]:
+    """The Japanese terms and their readings. A note in brackets is no part of a term, or it would never be found."""
+    cell = row["ja"] if "/" in row["en"].replace(" / ", "") else row["ja"].replace("/", "／")
+    noted = [_NOTED.fullmatch(term.strip("「」『』")) for term in _synonyms(cell)]
+    words = [(found[1], found[2] or "") for found in noted if found]
+    readings = _synonyms(row["reading"])
+    if readings and len(words) in (1, len(readings)):
+        return [(word, reading) for (word, _), reading in zip(words, readings, strict=False)]
+    return words
+
+
 def _table_entries(table: Table) -> Iterator[DictionaryEntry]:
     """A correction takes the place of the translation."""
     table.account.read.append(table.taken("a glossary"))
     for line, row, verdict in pair_records(table):
-        words, glosses, corrected = _synonyms(row["ja"]), _synonyms(row["en"]), _synonyms(verdict.correction)
-        if verdict.rejected and words and not glosses and not corrected:
-            yield from map(_forbidden, words)
-        elif not words or not (glosses or corrected):
-            table.account.leave_out("rows with one side of the pair empty", table.place(line))
-            continue
+        words, glosses, corrected = _words(row), _synonyms(row["en"]), _synonyms(verdict.correction)
         if any(map(is_japanese, corrected)):
             refuse(table.place(line), f"the correction is {corrected[0][:40]!r}, but takes the place of the English")
-        usable, readings = corrected + (glosses if verdict.holds else []), _synonyms(row["reading"])
-        if len(readings) != len(words):
-            readings = [readings[0] if readings and len(words) == 1 else ""] * len(words)
-        for word, reading in zip(words, readings, strict=True):
-            if verdict.rejected and (unusable := [gloss for gloss in glosses if gloss not in corrected]):
+        if not words or not (glosses or verdict.rejected):
+            table.account.leave_out("rows with one side of the pair empty", table.place(line))
+        usable, unusable = corrected + glosses * verdict.holds, [each for each in glosses if each not in corrected]
+        for word, reading in words:
+            if verdict.rejected and (unusable or not corrected):
                 yield _forbidden(word, unusable)
             if usable:
                 yield _entry(word, reading, usable)

@@ -10,7 +10,7 @@ from taiyaku.db.decisions import KINDS, VERDICTS, Decision
 from taiyaku.db.reading import categories_named, category_exists, find_category, listing_languages, snapshot, url_exists
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Account
-from taiyaku.files.columns import Columns, Named, headers_of
+from taiyaku.files.columns import Columns, Named, headers_of, word_key
 from taiyaku.files.tables import open_tables
 from taiyaku.files.verdicts import meaning_of
 from taiyaku.limits import MAX_PATH_CHARS
@@ -75,7 +75,7 @@ def decide(db: sqlite3.Connection, wanted: Iterable[Decision]) -> list[Decision]
 
 def _kind(db: sqlite3.Connection, row: dict[str, str]) -> str:
     if row["kind"]:
-        return row["kind"].lower()
+        return word_key(row["kind"])
     if row["original_category"]:
         return "placement"
     if row["relation"] or row["ja_name"]:

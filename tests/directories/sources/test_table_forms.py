@@ -30,6 +30,7 @@ def ids(collection):
         "大分類名,中分類名,小分類名\n楽器,,\n,弦楽器,\n,,その他\n,管楽器,その他\n",
         "Level 1;Level 2;Level 3\n楽器;弦楽器;その他\n;管楽器;その他\n",
         "大カテゴリ,中カテゴリ,カテゴリ名\n楽器,弦楽器,その他\n楽器,管楽器,その他\n",
+        "階層,カテゴリ名\n1,楽器\n2,弦楽器\n3,その他\n2,管楽器\n3,その他\n",
         "name,parent\n楽器,\n弦楽器,楽器\nその他,弦楽器\n管楽器,楽器\nその他,管楽器\n",
         "カテゴリ,親カテゴリ\n弦楽器,楽器\nその他,弦楽器\n管楽器,楽器\nその他,管楽器\n",
         "| 分類 | 備考 |\n|---|---|\n| 楽器/弦楽器/その他 | |\n| **楽器**/管楽器/その他 | |\n",
@@ -97,6 +98,36 @@ def test_a_list_of_products_with_codes_is_no_tree(collection, write):
 def test_a_cell_may_list_several_categories(collection, write, header, cell, expected):
     collection.crawl(write("t", f'SKU,Name,Parent,{header}\nh1,Lap harp,,"{cell}"\n'))
     assert [row[1:3] for row in collection.listings()] == [(path, "en:h1") for path in expected]
+
+
+def test_one_plain_list_shows_that_a_column_has_lists(collection, write, caplog):
+    rows = 'カテゴリー,名前\n"楽器 > 竪琴, 贈答 > 大型",甲\n'
+    collection.crawl(table := write("t", rows))
+    assert "is several, give --column categories=HEADER" in caplog.text
+    collection.crawl(table, columns=(("categories", "カテゴリー"),))
+    assert [row[1] for row in collection.listings()] == ["楽器/竪琴", "贈答/大型"]
+    collection.crawl(write("u", rows + '"楽器, 楽器 > 笛",乙\n'), replace=True)
+    assert [row[1] for row in collection.listings()] == ["楽器", "楽器/竪琴", "楽器/笛", "贈答/大型"]
+
+
+def test_numbered_columns_of_whole_paths_are_several_places(collection, write):
+    collection.crawl(write("t", "category1,category2,title\nMusic > Harps,Gifts > Large,Lap harp\n"))
+    assert [row[1] for row in collection.listings()] == ["Gifts/Large", "Music/Harps"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t", "title,product_category\nLap harp,632\n", "product_category holds ids.*--column category=HEADER"),
+        ("t", "key,name,parent\n3,Music,\n5,Harps,3\n", "line 3: the parent is an id.*--column category_id=HEADER"),
+        ("shop-zh.csv", "category\n乐器\n", "third language: give --lang"),
+        ("t", "category,title\nMusik > Flöten,Eine große Flöte für Anfänger und Schüler\n", "third language"),
+        ("a-s.tsv", '"1"\t"Music"\t"2"\n', "named as a file of Curlie's"),
+    ],
+)
+def test_what_would_be_a_guess_is_refused_with_its_cause(collection, write, name, content, message):
+    with pytest.raises(TaiyakuError, match=message):
+        collection.crawl(write(name, content))
 
 
 def test_a_doubtful_separator_is_named(collection, write, caplog):
@@ -177,6 +208,16 @@ def test_a_table_s_name_comes_before_its_text_and_after_the_user(collection, wri
 def test_a_name_that_the_text_contradicts_is_refused(collection, write):
     with pytest.raises(TaiyakuError, match="named as English, but seems to be Japanese: give --lang"):
         collection.crawl(write("en.csv", JAPANESE_ROWS))
+
+
+def test_curlie_s_files_with_old_line_ends(collection, write, dump):
+    files = [write(name, text) for name, text in dump.items() if name.endswith(".tsv")]
+    collection.crawl(*files)
+    expected = collection.listings()
+    for path in files:
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    collection.crawl(*files)
+    assert collection.listings() == expected != []
 
 
 def saved(book):

@@ -42,9 +42,12 @@ def two_sheets():
         '[{"term": {"ja": "竪琴", "en": "harp"}}, {"term": {"ja": "弦", "en": "string"}}]',
         "竪琴,harp,approved\n弦,string,approved\n弓,arrow,rejected\n",
         "Japanese,English,forbidden\n竪琴,harp,FALSE\n弦,string,\n弓,arrow,TRUE\n",
+        "English,Status,Japanese,Status,English,Status\nharp,preferred,竪琴,,zither,forbidden\nstring,,弦,,,\n",
+        "Japanese,Info,English_United_States,Info\n竪琴,a;b,harp,a;b\n弦,a,string,a\n弓,a,arrow,a;NonTerm\n",
+        "ja,en\n竪琴（たてごと）,harp\n「弦」,string\n",
         two_sheets(),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_every_form_gives_the_same_pairs(write, content):
     assert pairs(write("glossary", content)) == PAIRS
@@ -78,6 +81,13 @@ def test_columns_that_could_each_be_the_translation_must_be_named(write):
         pairs(path)
     assert pairs(path, [("en", "乙")], account := Account()) == PAIRS
     assert account.lines()[1].endswith(": 1 (甲)")
+
+
+def test_a_subject_field_with_no_header_is_not_taken_for_the_translation(write):
+    path = write("glossary", "竪琴,music,harp\n弦,music,string\n")
+    with pytest.raises(TaiyakuError, match="--column"):
+        pairs(path)
+    assert pairs(path, [("ja", "1"), ("en", "3")]) == PAIRS
 
 
 def test_a_row_that_is_not_settled_is_neither_used_nor_forbidden(write):

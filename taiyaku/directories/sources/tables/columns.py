@@ -7,11 +7,12 @@ from taiyaku.conventions import LANGUAGES
 from taiyaku.files.columns import Columns, Named, Places, header_language, headers_of, table_words
 
 MOST_LEVELS = 12
+NAME_ROLES = ("category", "categories", "category_name", "levels")  # a table needs one
 _PROSE = ("title", "text", "synonyms", "definition")
 
 
 def source_columns(named: Named) -> "SourceColumns":
-    return SourceColumns(headers_of("source"), [["category"], ["category_name"], ["levels"]], named)
+    return SourceColumns(headers_of("source"), [[role] for role in NAME_ROLES], named)
 
 
 @cache
@@ -46,40 +47,60 @@ class SourceColumns(Columns):
             for endings in ("name_endings", "code_endings")
         )
         if len(given.get("category", ())) > 1:
-            places["levels"] = places.pop("category")
-            places.pop("category_name", None)
-        elif "category" not in given and set(places.get("category", ())) <= set(levels):
-            if len(levels) > 1:
-                places = _moved(places, "levels", levels)
-            elif levels and not places.keys() & {"category", "category_name"}:
-                places["category"] = levels
+            places = _only(places, "levels", places.pop("category"))
+        elif role := next((role for role in ("category", "categories") if role in given), None):
+            is_plural = "categories" in _usual().locate([header[at] for at in given[role]])
+            places = _only(places, "categories" if is_plural else role, given[role])
+        elif len(levels) > 1 and set(places.get("category", ())) <= set(levels):
+            places = _moved(places, "levels", levels)
+        elif levels and places.keys().isdisjoint(NAME_ROLES):
+            places["category"] = levels
         if len(codes) > 1 and "code" not in given:
             places = _moved(places, "code", codes)
         return _settled(places, given)
+
+
+@cache
+def _usual() -> Columns:
+    return Columns(headers_of("source"), ())
+
+
+def is_usual(header: str, role: str) -> bool:
+    """Whether a header has this role in any table."""
+    return role in _usual().locate([header])
 
 
 def _moved(places: Places, role: str, columns: list[int]) -> Places:
     return {other: each for other, each in places.items() if each[0] not in columns} | {role: columns}
 
 
+def _only(places: Places, role: str, columns: list[int]) -> Places:
+    """With no other column for the category's name."""
+    return {other: each for other, each in places.items() if other not in NAME_ROLES} | {role: columns}
+
+
 def _settled(places: Places, given: Places) -> Places:
-    """In a table with parents or codes and one column of names, each row is a category and no document."""
-    own = {role: places.pop(f"own_{role}") for role in ("parent", "code") if f"own_{role}" in places}
-    own = {role: each for role, each in own.items() if role not in given}
-    has_name = places.keys() & {"category", "category_name", "levels"}
-    is_linked, name = own or places.keys() & {"parent", "code"}, places.pop("own_name", None)
-    if is_linked and not has_name and "title" not in given and (name := places.pop("title", name)):
+    """In a table with parents, codes or depths and one column of names, each row is a category and no document."""
+    own = {role: places.pop(f"own_{role}") for role in ("parent", "code", "depth", "name") if f"own_{role}" in places}
+    name = own.pop("name", None)
+    links = {role: each for role, each in own.items() if role not in given} | {
+        role: places[role] for role in ("parent", "code") if role in places
+    }
+    is_nameless = places.keys().isdisjoint(NAME_ROLES) and "title" not in given
+    if links.keys() - {"depth"} and is_nameless and (name := places.pop("title", name)):
         places["category_name"] = name
-    if "category" in places and "category_name" in places:
-        linked = "parent" in own | places and "category" not in given
-        del places["category" if linked else "category_name"]
+    order = ("category_name", "category") if "parent" in links else ("category", "categories", "category_name")
+    if "levels" not in places and (role := next((role for role in order if role in places), None)):
+        places = _only(places, role, places[role])
     if "title" in places:
-        return {role: each for role, each in own.items() if role == "parent" and "category_id" in places} | places
-    if "parent" in own | places or ("code" in own | places and "category_name" in places):
+        return places | {role: each for role, each in links.items() if role == "parent" and "category_id" in places}
+    if "parent" in links or ("code" in links and "category_name" in places):
         if "text" in places and "text" not in given:
             places.setdefault("definition", places.pop("text"))
         places = {role: each for role, each in places.items() if role != "url" or role in given}
-    return places if "text" in places or "url" in places else own | places
+    if links.keys() > {"depth"} or "levels" in places:
+        links.pop("depth", None)
+    return places if "text" in places or "url" in places else places | links
 
 
 def language_views(columns: Columns, header: Sequence[str], lang: str | None) -> dict[str | None, Places]:
@@ -92,7 +113,7 @@ def language_views(columns: Columns, header: Sequence[str], lang: str | None) ->
     places = columns.locate(header)
     if "lang" in places or not named(sides["ja"]) & named(sides["en"]) or any(map(columns.missing, sides.values())):
         tags = {header_language(header[places[role][0]]) for role in named(places)}
-        names = places.keys() & {"category", "category_name", "levels"}
+        names = places.keys() & set(NAME_ROLES)
         return {tags.pop() if len(tags) == 1 and names <= named(places) else None: places}
     return {
         each: {role: at for role, at in side.items() if role not in _PROSE or role in named(side)}

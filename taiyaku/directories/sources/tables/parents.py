@@ -8,6 +8,7 @@ from unicodedata import normalize
 from taiyaku.directories.sources.hierarchy import Layout, Node
 from taiyaku.directories.sources.records import Category, Reading, Record, one_line
 from taiyaku.directories.sources.tables.paths import ARROW, Naming
+from taiyaku.files.rows import refuse
 
 _NO_PARENT = {"", "0", "-1", "-", "null", "none", "nan", "n/a", "\\n", "root", "なし"}
 _CODE = re.compile(r"[A-Z]?[\d.]*")
@@ -93,6 +94,8 @@ class ParentTree:
                 continue
             elif has_ids:
                 reading.leave_out("parents that are no single row of their table", lines[naming])
+            elif naming.parent.isdecimal():
+                refuse(lines[naming], "the parent is an id, but no column has ids: give --column category_id=HEADER")
             else:
                 self._nodes.setdefault(naming.parent, Node(one_line(naming.parent), "", ()))
                 parents[key].add(naming.parent)

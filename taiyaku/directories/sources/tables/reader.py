@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import PurePosixPath
 from typing import IO
 
+from taiyaku import limits
 from taiyaku.directories.sources.records import Category, EditorLink, Listing, Reading, Record, short_hash, synonyms_of
 from taiyaku.directories.sources.tables.columns import language_views, source_columns
 from taiyaku.directories.sources.tables.paths import Naming
@@ -22,9 +23,11 @@ LIST_LINE = re.compile(r"(?:(\d+) - |([!-~]+) +: )?([^#].*)")
 # The first of these that a cell has parts its synonyms, so the later ones can be inside a name. A JSON list has " > ".
 _BETWEEN_SYNONYMS = [re.compile(each) for each in ("[|｜\n]", " > ", "[;；]", "、")]
 _WHOLE_NUMBER = re.compile(r"(?<=\d)\.0$")  # as a data frame writes a column of ids that has gaps
+_PATH = re.compile(r">|/.*/")
 _EMPTY = dict.fromkeys(["lang", "url", "title", "text", "id", "synonyms", "definition"], "")
 
 Cells = dict[str, str]
+Above = dict[int, str]  # the steps that earlier rows gave, by column or by depth
 
 
 def read_table(stream: IO[bytes], name: str, path: PurePosixPath, reading: Reading) -> Iterator[Record]:
@@ -54,28 +57,38 @@ def _read(
 
 def _rows(table: Table, sides: Sequence[TableSide]) -> Iterator[tuple[int, list[tuple[Cells, Naming]]]]:
     """Each row's line, and what it says for each side."""
-    above: dict[int, str] = {}
+    above: list[Above] = [{} for _ in sides]
     used = [at for side in sides for each in side.places.values() for at in each]
     for line, cells in table.rows(used):
-        yield line, [_naming(cells, side.places, above) for side in sides]
+        yield line, [_naming(cells, side.places, own) for side, own in zip(sides, above, strict=True)]
 
 
-def _naming(cells: list[str], places: Places, above: dict[int, str]) -> tuple[Cells, Naming]:
+def _naming(cells: list[str], places: Places, above: Above) -> tuple[Cells, Naming]:
     row = _EMPTY | by_role(cells, places)
     levels, codes = (_staircase(cells, places[role], above) if role in places else () for role in ("levels", "code"))
     own_id = row.get("category_id") or ("" if _is_document(row) else row["id"])
     own_id, parent = (_WHOLE_NUMBER.sub("", each) if not codes else each for each in (own_id, row.get("parent", "")))
-    name = plain(row.get("category") or row.get("category_name", ""))
+    name = plain(row.get("category") or row.get("categories") or row.get("category_name", ""))
+    if row.get("depth", "").isdecimal() and not _PATH.search(name):
+        levels, name = _outline(name, int(row["depth"][:9]), above), ""
     return row, Naming(name, tuple(map(plain, levels)), own_id, plain(parent), codes)
 
 
-def _staircase(cells: list[str], columns: list[int], above: dict[int, str]) -> tuple[str, ...]:
+def _staircase(cells: list[str], columns: list[int], above: Above) -> tuple[str, ...]:
     """An empty cell to the left of the first filled one repeats the row above."""
     first = next((depth for depth, at in enumerate(columns) if cells[at]), None)
     if first is None:
         return ()
     above |= {at: cells[at] for at in columns[first:]}
     return tuple(above.get(at, "") for at in columns)
+
+
+def _outline(name: str, depth: int, above: Above) -> tuple[str, ...]:
+    """A row lies below the last one of less depth."""
+    while above and next(reversed(above)) >= depth:
+        above.popitem()
+    above[depth] = name
+    return tuple(above.values())[: limits.MAX_PATH_STEPS + 1]
 
 
 def _is_document(row: Cells) -> bool:

@@ -1,18 +1,22 @@
 """What a first reading of a table shows: its language, and where each row's category lies."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from taiyaku.conventions import LANGUAGES
 from taiyaku.directories.sources.languages import TableLanguage
 from taiyaku.directories.sources.records import Reading, Record
+from taiyaku.directories.sources.tables.columns import NAME_ROLES, is_usual
 from taiyaku.directories.sources.tables.identity import TableTree, Written
 from taiyaku.directories.sources.tables.parents import ParentTree, are_paths, code_links, with_level_codes
 from taiyaku.directories.sources.tables.paths import Naming, PathSplitter
-from taiyaku.files.columns import Columns, Places, headers_of, table_words, word_key
+from taiyaku.files.columns import Places, word_key
 from taiyaku.files.language_tags import labelled
 from taiyaku.files.tables import MissingColumnsError, Table
+
+_IDS = re.compile(r"[\d, ]+")
 
 
 class RowCategory(NamedTuple):
@@ -31,12 +35,7 @@ class TableSide:
         self.lines: dict[tuple[str, Naming], int] = {}  # where each lang cell and naming is first
         self.homes: dict[tuple[str, Naming], list[RowCategory]] = defaultdict(list)
         self.lang = self.lang_from = self.form = ""
-        headers = {word_key(table.header[at]) for at in places.get("category", ())}
-        self.has_lists = not headers.isdisjoint(map(word_key, table_words()["values"]["category_lists"]))
-        # A header such as `name` beside a code may as well be a product's.
-        self.is_unsure = "category_name" in places and "category_name" not in Columns(headers_of("source"), ()).locate(
-            table.header
-        )
+        self.name_header = next(table.header[places[role][0]] for role in NAME_ROLES if role in places)
 
     def lang_of(self, label: str) -> str | None:
         return labelled(label) if label else self.lang or None
@@ -53,28 +52,34 @@ class TableSide:
         )
 
 
+def _form(side: TableSide, namings: Collection[Naming], reading: Reading) -> str:
+    """How a side gives its tree. Codes do where there is nothing else, and most of them have a parent."""
+    if are_paths(namings):
+        return "level columns" if len(side.places.get("levels", ())) > 1 or "depth" in side.places else "paths"
+    if "parent" in side.places:
+        return "parents"
+    named, advice = dict(reading.columns), "--column code=HEADER makes a tree of them"
+    links = code_links(namings, sure="code" in named)
+    nested = sum(bool(parent) for _, parent in links.values())
+    if nested and (2 * nested >= len(links) or "code" in named or len(next(iter(links))) > 1):
+        return "codes"
+    # Beside a code, `name` may as well be a product's. A shop's column of categories may hold just their ids.
+    is_unnamed = "category_name" in side.places and not is_usual(side.name_header, "category_name")
+    are_ids = word_key(side.name_header) != "category" and all(_IDS.fullmatch(naming.name) for naming in namings)
+    if namings and named.keys().isdisjoint(NAME_ROLES) and (is_unnamed or are_ids):
+        cause = f"{side.name_header} holds ids" if are_ids else f"its codes make no tree by themselves; {advice}"
+        raise MissingColumnsError(f"{side.name} has no column of categories ({cause}): give --column category=HEADER")
+    as_codes = [naming._replace(codes=naming.codes or (naming.id,)) for naming in namings]
+    if any(parent for _, parent in code_links(as_codes, sure=bool(links)).values()):
+        reading.notes.append(f"The codes of {side.name} are read as ids alone; {advice}")
+    return "paths"
+
+
 def _completed(side: TableSide, reading: Reading) -> dict[Naming, Naming]:
     """Each naming with the id and the parent that its codes give. Sets the side's form."""
     namings = with_level_codes({naming for _, naming in side.lines if naming.name or any(naming.levels)})
-    named = dict(reading.columns)
-    links = code_links(namings.values(), sure="code" in named)
-    nested = sum(bool(parent) for _, parent in set(links.values()))
-    if are_paths(namings.values()):
-        side.form = "level columns" if len(side.places.get("levels", ())) > 1 else "paths"
-    elif "parent" in side.places:
-        side.form = "parents"
-    elif nested and (2 * nested >= len(links) or "code" in named or len(next(iter(links))) > 1):
-        side.form = "codes"
-    else:
-        side.form = "paths"
-        advice = "--column code=HEADER builds a tree from codes that look like running numbers"
-        if links and side.is_unsure:
-            raise MissingColumnsError(
-                f"{side.name} has no column named category, and its codes make no tree; name the categories' column "
-                f"with --column category=HEADER, and {advice}"
-            )
-        if any(parent for _, parent in code_links(namings.values(), sure=True).values()):
-            reading.notes.append(f"The codes of {side.name} are read as ids alone; {advice}")
+    side.form = _form(side, namings.values(), reading)
+    links = code_links(namings.values(), sure=True)
     # A table may have ids as well as codes, and name its parents by either.
     ids = {links[naming.codes][0]: naming.id for naming in namings.values() if naming.id and naming.codes in links}
     if side.form == "parents" and {naming.parent for naming in namings.values()} & set(ids.values()):
@@ -91,7 +96,7 @@ def lay_out(sides: Iterable[TableSide], name: str, reading: Reading) -> Iterator
     by_path: dict[str, list[tuple[list[RowCategory], Written]]] = defaultdict(list)
     for side in sides:
         namings = _completed(side, reading)
-        splitter = PathSplitter(namings.values(), side.has_lists)
+        splitter = PathSplitter(namings.values(), "categories" in side.places)
         by_parent: dict[str, dict[Naming, str]] = defaultdict(dict)
         rows = [(key, lang) for key in side.lines if key[1] in namings and (lang := side.lang_of(key[0]))]
         for key, lang in rows:
@@ -108,10 +113,8 @@ def lay_out(sides: Iterable[TableSide], name: str, reading: Reading) -> Iterator
             ]
         for parent_tree in trees.values():
             yield from parent_tree.records()
-        if side.form == "paths" and (mark := splitter.unsure_mark()):
-            reading.notes.append(
-                f"The categories of {side.name} are read as flat names: / or > parts steps, not {mark}"
-            )
+        if side.form == "paths" and (doubt := splitter.doubt()):
+            reading.notes.append(f"The categories of {side.name} {doubt}")
     for lang, found in sorted(by_path.items()):
         tree = TableTree({written for _, written in found}, lang, name, reading)
         for homes, (path, external_id) in found:
