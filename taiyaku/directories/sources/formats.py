@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -12,7 +12,7 @@ from taiyaku import limits
 from taiyaku.directories.sources import curlie, directory_pages, dmoz, documents, odp
 from taiyaku.directories.sources.aligned.tables import read_pairs, unit_columns
 from taiyaku.directories.sources.aligned.units import GivenUnit, unit_records
-from taiyaku.directories.sources.recognising import ALIGNED, recognise
+from taiyaku.directories.sources.recognising import ALIGNED, holds_table, recognise
 from taiyaku.directories.sources.records import Part, Reading, Record, Source
 from taiyaku.directories.sources.tables.columns import source_columns
 from taiyaku.directories.sources.tables.reader import read_list, read_table
@@ -21,13 +21,10 @@ from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Taken
 from taiyaku.files.archives import Member, archive_members, folder_members
-from taiyaku.files.encodings import lossy_text
 from taiyaku.files.prose.formats import PROSE_SUFFIXES
-from taiyaku.files.streams import as_text, first_block, open_binary
+from taiyaku.files.streams import as_text, open_binary
 from taiyaku.files.tables import MissingColumnsError, first_table, unfound
 
-TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods"}
-_PLAIN_SUFFIXES = {".txt", ".text"}
 _NEVER_TABLES = {".md", ".markdown", ".mdx", ".pdf", ".docx"}  # documents, even outside a folder
 _DUMPS = ("structure", "content", "dmoz", "page")
 _DESCRIBED = {
@@ -138,27 +135,6 @@ def _read_file(
         raise TaiyakuError(f"{name} is {cause}")
 
 
-def _holds_table(member: Member, stream: IO[bytes], kind: str, reading: Reading) -> bool:
-    """In a folder, a text file or JSON is a table only if it plainly is one."""
-    suffixes = {each.lower() for each in member.path.suffixes}
-    if kind not in ("table", "list"):
-        return False
-    if TABLE_SUFFIXES & suffixes:
-        return True
-    if not suffixes & {".json", *_PLAIN_SUFFIXES}:
-        return False
-    if kind == "list":
-        return True
-    start = [line.split("\t") for line in lossy_text(first_block(stream)).splitlines()[:1]]
-    if ".json" not in suffixes:
-        return len(start[0]) > 1 and bool(source_columns(reading.columns).heading([(1, start[0])]))
-    with suppress(TaiyakuError):
-        return bool(
-            (table := first_table(stream, member.name, source_columns(reading.columns))) and len(table.places) > 1
-        )
-    return False
-
-
 def _read_members(members: Iterable[Member], own: str, top: str, name: str, reading: Reading) -> Iterator[Part]:
     """Text files are documents, unless they come with a dump or are the readme or licence of a table or vocabulary."""
     dumps: dict[PurePosixPath, _Curlie] = defaultdict(_Curlie)
@@ -181,7 +157,7 @@ def _read_members(members: Iterable[Member], own: str, top: str, name: str, read
                 yield from _read_file(member._replace(path=top / member.path), stream, kind, own, _Curlie(), reading)
             elif kind == "empty":
                 reading.leave_out("empty files", member.name)
-            elif _holds_table(member, stream, kind, reading):
+            elif holds_table(member, stream, kind, reading.columns):
                 try:
                     parts = list(_read_file(member, stream, kind, own, _Curlie(), reading))
                 except MissingColumnsError as error:
@@ -221,11 +197,9 @@ def _read_documents(members: list[Member], top: str, name: str, reading: Reading
     return documents.read_documents(list(zip(members, paths, strict=True)), name, reading)
 
 
-def _opened(stream: IO[bytes], name: str) -> Member:
+def _opened(stream: IO[bytes], name: str, place: PurePosixPath) -> Member:
     """Stays open, since a pipe cannot be opened twice."""
-    return Member(
-        name, PurePosixPath(Path(name).name), lambda: nullcontext(stream), PurePosixPath(Path(name).parent.name)
-    )
+    return Member(name, PurePosixPath(Path(name).name), lambda: nullcontext(stream), PurePosixPath(place.parent.name))
 
 
 def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[Part]:
@@ -246,9 +220,9 @@ def read_paths(paths: Iterable[tuple[Path, str]], reading: Reading) -> Iterator[
             if (members := archive_members(stream, name, reading.leave_out)) is not None:
                 yield from _read_members(members, own, "", name, reading)
             else:
-                member, kind = _opened(stream, name), recognise(stream, name, reading.columns)
+                place = PurePosixPath(name if "://" in name else own)
+                member, kind = _opened(stream, name, place), recognise(stream, name, reading.columns)
                 if kind in ("table", "markup", "binary") and path.suffix.lower() in _NEVER_TABLES:
-                    place = PurePosixPath(name if "://" in name else own)
                     inside = PurePosixPath(place.parent.name or "root", place.name)
                     yield Source(own, "folder"), documents.read_documents([(member, inside)], name, reading)
                 else:

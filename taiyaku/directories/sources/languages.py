@@ -91,7 +91,7 @@ class TableLanguage:
         if named:
             raise TaiyakuError(f"{self._name} is named as English, but seems to be Japanese: give --lang")
         accented = lang == "en" and sum(each.isalpha() and not each.isascii() for each in self._sample)
-        if any(map(ends_in_other_language, [path.stem, *path.parent.parts])) or (
+        if any(map(ends_in_other_language, [path.stem, *path.parent.parts[1:]])) or (
             accented > ACCENTED_SHARE * len(self._sample) and not language_of(self._sample)
         ):
             raise MissingColumnsError(

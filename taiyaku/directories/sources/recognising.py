@@ -1,6 +1,7 @@
 """Telling what a source file is by its content."""
 
 import re
+from contextlib import suppress
 from typing import IO
 
 from taiyaku import limits
@@ -8,12 +9,16 @@ from taiyaku.directories.sources import curlie, directory_pages, dmoz
 from taiyaku.directories.sources.tables.columns import source_columns
 from taiyaku.directories.sources.tables.reader import LIST_LINE
 from taiyaku.directories.sources.vocabularies.syntax import syntax_of, xml_root
+from taiyaku.errors import TaiyakuError
+from taiyaku.files.archives import Member
 from taiyaku.files.columns import Named
 from taiyaku.files.encodings import is_binary, lossy_text
 from taiyaku.files.streams import first_block
+from taiyaku.files.tables import first_table
 from taiyaku.files.workbooks import WORKBOOK_MAGIC
 
 ALIGNED = ("tmx", "xliff", "po", "mo")
+_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods"}
 _MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
 _PO_START = re.compile(r'(?:\s|#[^\r\n]*)*+msg(?:id|ctxt)[ \t]+"')
 _SENTENCE = re.compile(r"[。！？]|[a-z]{3}[.!?]$")
@@ -66,3 +71,17 @@ def _is_list(lines: list[str], named: Named) -> bool:
     if source_columns(named).heading([(0, re.split('[,;|"]', path)) for path in paths]):
         return False
     return " > " in paths[0] or paths[0] in tops or not re.search("[,;|]", paths[0])
+
+
+def holds_table(member: Member, stream: IO[bytes], kind: str, named: Named) -> bool:
+    """In a folder, a text file or JSON is a table only if it plainly is one."""
+    suffixes = {each.lower() for each in member.path.suffixes}
+    if kind not in ("table", "list") or not suffixes & {".txt", ".text", ".json", *_TABLE_SUFFIXES}:
+        return False
+    if kind == "list" or suffixes & _TABLE_SUFFIXES:
+        return True
+    if ".json" in suffixes or b"\t" in first_block(stream).partition(b"\n")[0]:
+        with suppress(TaiyakuError):
+            table = first_table(stream, member.name, source_columns(named))
+            return table is not None and len(table.places) > 1
+    return False

@@ -205,6 +205,14 @@ def test_a_table_s_name_comes_before_its_text_and_after_the_user(collection, wri
     assert collection.crawl(table, lang="en")["en documents"] == 1
 
 
+def test_tables_in_a_folder_are_known_whatever_their_suffix(collection, write, tmp_path):
+    write("shop/excel.txt", "カテゴリ\t商品名\n弦\t竪琴\n".encode("utf-16"))
+    write("shop/items.json", json.dumps([{"category": "Strings", "title": "Lap harp"}]))
+    write("shop/package.json", json.dumps({"name": "shop", "version": "1"}))
+    collection.crawl(tmp_path / "shop")
+    assert [row[1::2] for row in collection.listings()] == [("Strings", "Lap harp"), ("弦", "竪琴")]
+
+
 def test_a_name_that_the_text_contradicts_is_refused(collection, write):
     with pytest.raises(TaiyakuError, match="named as English, but seems to be Japanese: give --lang"):
         collection.crawl(write("en.csv", JAPANESE_ROWS))

@@ -51,7 +51,8 @@ class PathSplitter:
 
     def __init__(self, namings: Collection[Naming], are_lists: bool) -> None:
         cells = {naming.name for naming in namings if naming.name and not naming.levels}
-        self._marks = "".join(_LIST_MARKS) if are_lists else _list_marks({n.name for n in namings if not n.id})
+        self._has_ids = any(naming.id for naming in namings)  # and then each cell is one category
+        self._marks = "".join(_LIST_MARKS) if are_lists else "" if self._has_ids else _list_marks(cells)
         self._paths = {piece for cell in cells for piece in _pieces(cell, self._marks)}
         self._tops = {_top(path) for path in self._paths if ARROW.search(path)}
         self._step = ARROW if self._tops or not any(map(_OTHER_STEP.search, self._paths)) else _OTHER_STEP
@@ -70,7 +71,7 @@ class PathSplitter:
         marks = [mark[0] for path in self._paths if (mark := _UNSURE_STEP.search(path))]
         if 2 * len(marks) > len(self._paths) and all(len(self._steps(path)) == 1 for path in self._paths):
             return f"are read as flat names: / or > parts steps, not {marks[0]}"
-        if not self._marks and (cell := min(filter(_MAYBE_LIST.search, self._paths), default="")):
+        if not (self._marks or self._has_ids) and (cell := min(filter(_MAYBE_LIST.search, self._paths), default="")):
             return f"are read as one to a cell; if {cell[:80]!r} is several, give --column categories=HEADER"
         return ""
 

@@ -12,7 +12,7 @@ from taiyaku.directories.sources.tables.columns import language_views, source_co
 from taiyaku.directories.sources.tables.paths import Naming
 from taiyaku.directories.sources.tables.survey import RowCategory, TableSide, lay_out
 from taiyaku.files.account import Account
-from taiyaku.files.columns import Heading, Places
+from taiyaku.files.columns import Heading, Places, headers_of
 from taiyaku.files.grids import CellGrid
 from taiyaku.files.markup import plain
 from taiyaku.files.streams import as_text
@@ -22,9 +22,9 @@ from taiyaku.files.tables import Table, by_role, find_tables
 LIST_LINE = re.compile(r"(?:(\d+) - |([!-~]+) +: )?([^#].*)")
 # The first of these that a cell has parts its synonyms, so the later ones can be inside a name. A JSON list has " > ".
 _BETWEEN_SYNONYMS = [re.compile(each) for each in ("[|｜\n]", " > ", "[;；]", "、")]
-_WHOLE_NUMBER = re.compile(r"(?<=\d)\.0$")  # as a data frame writes a column of ids that has gaps
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # as a data frame writes a column of ids that has gaps
 _PATH = re.compile(r">|/.*/")
-_EMPTY = dict.fromkeys(["lang", "url", "title", "text", "id", "synonyms", "definition"], "")
+_EMPTY = dict.fromkeys([*headers_of("source"), "depth"], "")
 
 Cells = dict[str, str]
 Above = dict[int, str]  # the steps that earlier rows gave, by column or by depth
@@ -65,13 +65,15 @@ def _rows(table: Table, sides: Sequence[TableSide]) -> Iterator[tuple[int, list[
 
 def _naming(cells: list[str], places: Places, above: Above) -> tuple[Cells, Naming]:
     row = _EMPTY | by_role(cells, places)
-    levels, codes = (_staircase(cells, places[role], above) if role in places else () for role in ("levels", "code"))
-    own_id = row.get("category_id") or ("" if _is_document(row) else row["id"])
-    own_id, parent = (_WHOLE_NUMBER.sub("", each) if not codes else each for each in (own_id, row.get("parent", "")))
-    name = plain(row.get("category") or row.get("categories") or row.get("category_name", ""))
-    if row.get("depth", "").isdecimal() and not _PATH.search(name):
+    levels = tuple(map(plain, _staircase(cells, places["levels"], above))) if "levels" in places else ()
+    codes = _staircase(cells, places["code"], above) if "code" in places else ()
+    own_id, parent = row["category_id"] or ("" if _is_document(row) else row["id"]), plain(row["parent"])
+    if not codes and (own_id.endswith(".0") or parent.endswith(".0")):
+        own_id, parent = _WHOLE_NUMBER.sub(r"\1", own_id), _WHOLE_NUMBER.sub(r"\1", parent)
+    name = plain(row["category"] or row["categories"] or row["category_name"])
+    if row["depth"].isdecimal() and not _PATH.search(name):
         levels, name = _outline(name, int(row["depth"][:9]), above), ""
-    return row, Naming(name, tuple(map(plain, levels)), own_id, plain(parent), codes)
+    return row, Naming(name, levels, own_id, parent, codes)
 
 
 def _staircase(cells: list[str], columns: list[int], above: Above) -> tuple[str, ...]:
@@ -102,9 +104,8 @@ def _survey(table: Table, path: PurePosixPath, reading: Reading) -> list[TableSi
         for side, (row, naming) in zip(sides, found, strict=True):
             side.lines.setdefault((row["lang"], naming), line)
             if "lang" not in side.places:
-                side.language.add(
-                    line, ">".join(filter(None, [*naming.levels, naming.name])), f"{row['title']} {row['text'][:300]}"
-                )
+                category = ">".join(filter(None, [*naming.levels, naming.name]))
+                side.language.add(line, category, f"{row['title']} {row['text'][:300]}")
     for side in sides:
         if "lang" in side.places:
             side.lang, side.lang_from = reading.lang or "", "its lang column"
