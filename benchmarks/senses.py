@@ -17,10 +17,15 @@ from statistics import mean
 
 from taiyaku.files.tables import read_table
 from taiyaku.lexicon.dictionary.compiling import plain_gloss
-from taiyaku.pipeline.settings import SENSE_METHODS
 from taiyaku.pipeline.stages.run import run_stage
 from taiyaku.spelling import english_key, japanese_key
 
+WAYS = {
+    "all": ("all", False),
+    "first": ("first", False),
+    "context, before `extract`": ("context", False),
+    "clustered": ("clustered", True),
+}
 CHOSEN = "SELECT url, word, translation, confidence FROM translations WHERE lang = 'ja'"
 # With every gloss kept, an occurrence earns the share of its glosses that are right.
 EVERY = """SELECT url, word, senses.translation, probability FROM translations
@@ -32,9 +37,11 @@ def answer(gloss: str) -> str:
     return english_key(plain_gloss(gloss)).replace(" ", "")
 
 
-def measure(path: Path, gold: dict[tuple[str, str], set[str]], method: str) -> tuple[float, float]:
+def measure(path: Path, gold: dict[tuple[str, str], set[str]], method: str, is_revised: bool) -> tuple[float, float]:
     """Accuracy, and mean confidence."""
     run_stage(path, "translate", senses=method)
+    for stage in ("align", "extract") if is_revised else ():
+        run_stage(path, stage)
     found = defaultdict(list)
     with closing(sqlite3.connect(path)) as db:
         db.create_function("japanese_key", 1, japanese_key, deterministic=True)
@@ -59,8 +66,8 @@ def main() -> None:
     print("| `--senses` | Accuracy | Mean confidence |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copy(args.database, scratch))
-        for method in SENSE_METHODS:
-            print("| {} | {:.3f} | {:.3f} |".format(method, *measure(copy, gold, method)), flush=True)
+        for name, (method, is_revised) in WAYS.items():
+            print("| {} | {:.3f} | {:.3f} |".format(name, *measure(copy, gold, method, is_revised)), flush=True)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taiyaku.cli.options import db_option, printable
+from taiyaku.db.concepts import ConceptEntry, spelt_out
 
 if TYPE_CHECKING:
     from taiyaku.db.entries import Entry, Translation
@@ -52,6 +53,16 @@ def _entry(entry: "Entry") -> Iterator[str]:
                 yield f"          > {_around(example.en, en)}"
         if len(found) > SHOWN_SENSES:
             yield f"    and {len(found) - SHOWN_SENSES} more, which --json gives"
+    yield from _concepts(entry.concepts)
+
+
+def _concepts(concepts: list[ConceptEntry]) -> Iterator[str]:
+    """A word's only pair is no news."""
+    if sum(len(concept.ja) + len(concept.en) for concept in concepts) > 2:
+        yield "  concepts, the preferred terms first"
+        for concept in concepts:
+            where = click.style(printable(f"  {', '.join(concept.categories[:2])}"), dim=True)
+            yield printable(f"    {spelt_out(concept.ja, concept.en)}") + where
 
 
 def _best(entry: "Entry") -> str:

@@ -13,13 +13,10 @@ from taiyaku.clustering.rb.potts import PottsModel, build_model
 from taiyaku.clustering.rb.restarts import find_minima
 from taiyaku.clustering.rb.scale import choose_penalty
 from taiyaku.clustering.similarity import FeatureVectors, prepare
-from taiyaku.numeric.search import nearest
-from taiyaku.numeric.vectors import unit
 
 # On a graph of neighbours, where no scale stands out, this λ gives clusters of a few words.
 SMALL_CLUSTER_PENALTY = 0.4
 LOWEST_GAMMA = 1 / 32
-QUICK_SEARCH_BUDGET = 2500
 
 
 @dataclass(frozen=True)
@@ -86,25 +83,6 @@ def cluster_graph(
     levels = build_levels(model, memberships.columns(model, minima.best), found.shape[1], options.levels, options.seed)
     facts = {"edges": graph.nnz // 2, "gamma": model.gamma, "restarts": minima.restarts, "energy": minima.energy}
     return Clustering(found, partition, levels, facts, graph)
-
-
-def soft_classes(
-    features: sparse.spmatrix, labels: sparse.spmatrix | None, *, seed: int, restarts: int = 4, neighbours: int = 10
-) -> sparse.csr_matrix:
-    """Small overlapping classes, quickly, by the cosine of `features`, which are weights and not raw counts.
-
-    The result is words by clusters, the columns of `labels` first. Each row sums to 1; a labelled word is in its
-    classes and no others, and a word with no neighbours is alone.
-    """
-    n, labels = features.shape[0], _ones(labels, features.shape[0])
-    if not n:
-        return sparse.csr_matrix(labels)
-    vectors = unit(sparse.csr_array(features, copy=True))
-    found = nearest(vectors, vectors, neighbours + 1, QUICK_SEARCH_BUDGET)[0]
-    others_first = np.argsort(found == np.arange(n)[:, None], axis=1, kind="stable")
-    graph = graphs.ranked_graph(np.take_along_axis(found, others_first[:, :neighbours], axis=1))
-    model = _at_penalty(build_model(graph, labels), SMALL_CLUSTER_PENALTY)
-    return sparse.csr_matrix(memberships.soft_memberships(model, find_minima(model, restarts, seed)))
 
 
 def _at_penalty(model: PottsModel, penalty: float) -> PottsModel:

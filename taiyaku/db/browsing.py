@@ -1,4 +1,4 @@
-"""The review page's trees, sense clusters and overview."""
+"""The review page's trees and overview."""
 
 import sqlite3
 from typing import Any
@@ -7,11 +7,10 @@ from taiyaku.conventions import CONFIDENT, OTHER, check_languages
 from taiyaku.db.exports import credits
 from taiyaku.db.reading import IN_FORCE, TRUSTED, dicts
 from taiyaku.db.search import categories_containing, name_key
-from taiyaku.spelling import key, path_steps
+from taiyaku.spelling import path_steps
 
 PAGE = 100
 BINS = 20
-MOST_MEMBERS = 16
 MOST_FOUND = 12
 MOST_NAMES = 500
 _SIBLINGS = "FROM categories c INDEXED BY categories_parent WHERE parent_id IS :parent AND lang = :lang"
@@ -63,25 +62,6 @@ def find_categories(db: sqlite3.Connection, lang: str, text: str) -> list[dict[s
         if all(step in name_key(path) for step in above)
     ]
     return sorted(found, key=lambda row: name_key(row["name"]) != name)[:MOST_FOUND]
-
-
-def sense_clusters(db: sqlite3.Connection, lang: str, word: str) -> list[dict[str, Any]]:
-    """The clusters that a word is in, each with its weight and its most typical members."""
-    clusters = dicts(
-        db,
-        "SELECT cluster, weight FROM words CROSS JOIN word_clusters ON word_id = id WHERE key = ? AND +lang = ? "
-        "ORDER BY weight DESC",
-        [key(lang, word), lang],
-    )
-    for cluster in clusters:
-        cluster["members"] = dicts(
-            db,
-            "SELECT text, (SELECT translation FROM senses WHERE word_id = member ORDER BY probability DESC) AS gloss "
-            "FROM (SELECT id AS member, text FROM word_clusters CROSS JOIN words ON id = word_id WHERE cluster = ? "
-            f"ORDER BY weight * frequency DESC LIMIT {MOST_MEMBERS})",
-            [cluster["cluster"]],
-        )
-    return clusters
 
 
 def overview(db: sqlite3.Connection) -> dict[str, Any]:

@@ -1,28 +1,34 @@
 """What the merged directory is made of."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 
 from taiyaku.conventions import OTHER
-from taiyaku.db.reading import IN_FORCE, TRUSTED
+from taiyaku.db.reading import TRUSTED
 
 
-def senses(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str, str, float, float]]:
-    """The word's key, the translation, its origin, probability and nearby use, in the order of the stage's arrays."""
+def senses(db: sqlite3.Connection, lang: str) -> Iterator[tuple]:
     return db.execute(
-        "SELECT key, translation, origin, probability, nearby_use FROM senses CROSS JOIN words ON words.id = word_id "
-        "WHERE lang = ? ORDER BY senses.id",
+        "SELECT senses.id, text, key, translation, origin, probability, nearby_use, mined, senses.is_mined "
+        "FROM senses CROSS JOIN words ON words.id = word_id WHERE lang = ? ORDER BY senses.id",
         [lang],
     )
 
 
-def terms(db: sqlite3.Connection, lang: str, least: float) -> list[tuple[str, str, float, bool]]:
-    """The key in `lang`, the other side, the confidence, and whether it is accepted. The best of a key comes last."""
-    return db.execute(
-        f"SELECT {lang}_key, {OTHER[lang]}, confidence, status = 'accepted' FROM lexicon "
-        f"WHERE confidence >= ? AND {IN_FORCE} ORDER BY round(confidence, 1), frequency, ja, en",
-        [least],
-    ).fetchall()
+def chosen_senses(db: sqlite3.Connection, document_id: int) -> set[int]:
+    return {sense for (sense,) in db.execute("SELECT sense_id FROM translations WHERE document_id = ?", [document_id])}
+
+
+def unrevised_senses(db: sqlite3.Connection, sense_ids: list[int]) -> set[int]:
+    found = "FROM json_each(?) CROSS JOIN senses ON senses.id = value CROSS JOIN words ON words.id = word_id"
+    return {sense for (sense,) in db.execute(f"SELECT value {found} WHERE NOT is_revised", [json.dumps(sense_ids)])}
+
+
+def accepted_terms(db: sqlite3.Connection, lang: str) -> dict[str, str]:
+    """By the key in `lang`, the other side. Of several, the latest decision counts."""
+    accepted = "FROM decisions WHERE kind = 'term' AND verdict = 'accepted' ORDER BY decided_at, ja, en"
+    return dict(db.execute(f"SELECT {lang}_key, {OTHER[lang]} {accepted}"))
 
 
 def links(db: sqlite3.Connection, lang: str) -> Iterator[tuple[int, int, bool, float, bool]]:

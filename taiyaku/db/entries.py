@@ -2,10 +2,13 @@
 
 import sqlite3
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from taiyaku.conventions import OTHER
+from taiyaku.conventions import LIKELY, OTHER
+from taiyaku.db import concepts
+from taiyaku.db.concepts import ConceptEntry
 from taiyaku.db.reading import IN_FORCE, Scope, dicts
+from taiyaku.db.terms import WORTH_AN_ENTRY
 from taiyaku.spelling import key
 
 LISTED = ("glossary", "dictionary", "name")
@@ -33,7 +36,7 @@ class Translation:
     status: str | None = None
     categories: list[str] = field(default_factory=list)
     examples: list[Example] = field(default_factory=list)
-    share: float | None = None  # of the word's uses, that `translate` gave this sense
+    share: float | None = None  # of the word's uses, that the translations give this sense
 
 
 @dataclass
@@ -45,7 +48,8 @@ class Entry:
     frequency: int  # 0 for a word that only the dictionary has
     dictionary: list[Translation]
     mined: list[Translation]
-    guessed: list[Translation]  # from sound, parts or clusters alone, where there is nothing better
+    guessed: list[Translation]  # from sound or parts alone, where there is nothing better
+    concepts: list[ConceptEntry] = field(default_factory=list)  # of its likely translations
 
     def in_use(self) -> list[Translation]:
         """The translations that the documents bear out, listed or not, the likeliest first."""
@@ -104,7 +108,7 @@ def _senses(db: sqlite3.Connection, lang: str, word_key: str) -> dict[str, Trans
     senses: dict[str, Translation] = {}
     for text, probability, origin, number in db.execute(
         "SELECT translation, probability, origin, number FROM words CROSS JOIN senses ON word_id = words.id "
-        "WHERE key = ? AND +lang = ? AND origin <> 'mined' ORDER BY probability DESC, senses.id",
+        "WHERE key = ? AND +lang = ? ORDER BY probability DESC, senses.id",
         [word_key, lang],
     ):
         if (text_key := key(other, text)) not in rejected:
@@ -122,20 +126,22 @@ def word_entry(db: sqlite3.Connection, lang: str, word_key: str, match: str, wan
     other, scope = OTHER[lang], wanted.scope
     pairs = dicts(
         db,
-        "SELECT ja, en, confidence, status, reading, frequency, category, is_new, ja_key, en_key, pair_id FROM lexicon "
+        "SELECT ja, en, confidence, status, reading, frequency, category, is_new, ja_key, en_key, pair_id, "
+        f"{concepts.of_pair('concept')} AS concept, {WORTH_AN_ENTRY} AS is_worth_an_entry FROM lexicon "
         f"WHERE {lang}_key = :key AND {IN_FORCE} AND {scope.pairs() if scope else 1} "
         f"ORDER BY confidence DESC, rank, ja LIMIT {MOST_MINED}",
         {"key": word_key, "scope": scope and scope.path},
     )
     senses = _senses(db, lang, word_key)
     listed = {text_key: sense for text_key, sense in senses.items() if sense.origin in LISTED}
-    mined = []
+    mined, likely = [], []
     for pair in pairs:
         if not wanted.admits(pair["confidence"], is_best=pair is pairs[0]):
             continue
         found = listed.get(pair[f"{other}_key"])
         if not found:
-            found = Translation(pair[other], None, "mined" if pair["is_new"] else "dictionary")
+            share = senses[pair[f"{other}_key"]].share if pair[f"{other}_key"] in senses else None
+            found = Translation(pair[other], None, "mined" if pair["is_new"] else "dictionary", share=share)
             if pair["is_new"]:
                 mined.append(found)
             else:
@@ -143,16 +149,34 @@ def word_entry(db: sqlite3.Connection, lang: str, word_key: str, match: str, wan
         found.confidence, found.status = round(pair["confidence"], 4), pair["status"]
         found.categories = _categories(db, pair["pair_id"], pair["category"])
         found.examples = examples(db, pair["pair_id"])
+        if pair["confidence"] >= LIKELY and pair["is_worth_an_entry"]:
+            likely.append(pair | {"categories": found.categories})
     # Only a pair that the documents bear out has a confidence and categories.
     dictionary = _ranked([each for each in listed.values() if each.status or not wanted.asks_for_use])
-    guessed = [] if listed or pairs or wanted.asks_for_use else list(senses.values())
+    guessed = (
+        [] if listed or pairs or wanted.asks_for_use else [each for each in senses.values() if each.origin != "mined"]
+    )
     if not (dictionary or mined or guessed):
         return None
     sql = "SELECT text, reading, frequency FROM words WHERE key = ? AND +lang = ? ORDER BY frequency DESC"
     text, reading, frequency = db.execute(sql, [word_key, lang]).fetchone() or (
         (pairs[0]["ja"], pairs[0]["reading"], pairs[0]["frequency"] or 0) if lang == "ja" else (pairs[0]["en"], "", 0)
     )
-    return Entry(lang, text, reading, match, frequency, dictionary, mined, guessed)
+    return Entry(lang, text, reading, match, frequency, dictionary, mined, guessed, _concepts(db, likely))
+
+
+def _concepts(db: sqlite3.Connection, pairs: list[dict[str, Any]]) -> list[ConceptEntry]:
+    found: dict[object, ConceptEntry] = {}
+    own = {(pair["ja_key"], pair["en_key"]) for pair in pairs}
+    for pair in pairs:
+        name = pair["concept"] or (pair["ja_key"], pair["en_key"])
+        if name not in found:
+            ja, en = concepts.terms(db, pair["concept"], own) if pair["concept"] else ([pair["ja"]], [pair["en"]])
+            found[name] = ConceptEntry(ja, en, [])
+        by_sense = concepts.sense_categories(db, pair["ja_key"])
+        paths = by_sense[pair["en_key"]] if by_sense else pair["categories"]
+        found[name].categories += [path for path in paths if path not in found[name].categories]
+    return list(found.values())
 
 
 def category_entry(db: sqlite3.Connection, lang: str, category_id: int, wanted: Filter) -> CategoryEntry:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from taiyaku.conventions import CONFIDENT, OTHER, check_languages
-from taiyaku.db import decisions
+from taiyaku.db import concepts, decisions
 from taiyaku.db.changes import CHANGES
 from taiyaku.db.reading import IN_FORCE, TRUSTED, Scope, find_category, require
 from taiyaku.db.terms import WORTH_AN_ENTRY
@@ -92,7 +92,8 @@ def _terms(query: _Query) -> Rows:
         conditions.append("(frequency >= :min_frequency OR status = 'accepted')")
     found = query.pairs(
         "SELECT ja, en, confidence, reading, category, ja_example, en_example, status, is_new, "
-        "kind AS part_of_speech, frequency, keyness FROM lexicon",
+        f"kind AS part_of_speech, frequency, keyness, {concepts.of_pair('concept')} AS concept, "
+        f"{concepts.of_pair('place')} AS concept_place FROM lexicon",
         conditions,
         first="keyness DESC",
     )

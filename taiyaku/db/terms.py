@@ -10,6 +10,7 @@ WORTH_AN_ENTRY = "(is_term OR status = 'accepted')"  # a condition on the `lexic
 # Children first.
 TABLES = {
     "sentence_pairs": "ja, en, confidence, ja_url, en_url, category_id",
+    "concept_pairs": "ja_key, en_key, concept, place",
     "listed_decisions": "ja_key, en_key",
     "examples": "pair_id, rank, ja, en, ja_url, en_url",
     "pair_categories": "pair_id, category_id, weight",

@@ -1,19 +1,114 @@
-"""The tables of the translate stage."""
+"""The tables of the translate stage, and the revision that the extract stage lays over them."""
 
+import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-# In the order in which they are filled, with the number of columns.
-_TABLES = {"words": 6, "word_forms": 2, "senses": 9, "word_clusters": 3, "document_senses": 2}
+# In the order in which they are filled, with the columns that translate gives.
+_TABLES = {
+    "words": "id, lang, text, key, reading, frequency",
+    "word_forms": "form, word_id",
+    "senses": "id, word_id, translation, origin, number, probability, dictionary_share, nearby_use",
+    "document_senses": "document_id, choices",
+}
+_FIRST_PROBABILITY = "coalesce(first_probability, probability)"
+_WITH_KEYS = "FROM json_each(?) CROSS JOIN words ON words.key = value AND +lang = ?"
+_UNDO_REVISION = (
+    "DELETE FROM document_senses WHERE is_revised",
+    "DELETE FROM senses WHERE is_mined",
+    "UPDATE senses SET probability = first_probability, first_probability = NULL, mined = 0 "
+    "WHERE first_probability IS NOT NULL",
+    "DELETE FROM words WHERE is_mined",
+    "UPDATE words SET is_revised = 0 WHERE is_revised",
+)
+MOST_CATEGORIES = 3  # of a sense
+# The tables that sum up a revision, and their rows.
+_SUMMARIES = {
+    "word_clusters": """SELECT words.id, concept, max(confidence) FROM concept_pairs AS c
+        CROSS JOIN terms ON terms.key = c.ja_key
+        CROSS JOIN term_pairs AS p ON term_id = terms.id AND +p.en_key = c.en_key
+        CROSS JOIN words ON words.key IN (c.ja_key, c.en_key) AND words.key = iif(lang = 'ja', c.ja_key, c.en_key)
+        GROUP BY 1, 2""",
+    "sense_categories": f"""SELECT word_id, number, category_id, documents FROM (
+        SELECT word_id, number, category_id, count(*) AS documents,
+               row_number() OVER (PARTITION BY word_id, number ORDER BY count(*) DESC, category_id) AS place,
+               min(number) OVER word < max(number) OVER word AS is_polysemous
+        FROM categories CROSS JOIN documents ON category_id = categories.id
+        CROSS JOIN translations ON document_id = documents.id CROSS JOIN senses ON senses.id = sense_id
+        WHERE categories.lang = 'ja' GROUP BY 1, 2, 3 WINDOW word AS (PARTITION BY word_id)
+        ) WHERE is_polysemous AND place <= {MOST_CATEGORIES}""",
+}
+
+
+class Revision(NamedTuple):
+    new_words: list[tuple]  # id, lang, text, key, reading, frequency
+    new_senses: list[tuple]  # as `senses`, then word_id, translation, number, nearby_use
+    words: list[tuple[int]]  # all that are revised
+    senses: list[tuple[float, float, int]]  # probability, mined, id
+    choices: list[Iterable[tuple[int, str]]]  # of each language's documents
 
 
 def clear(db: sqlite3.Connection) -> None:
-    for table in reversed(_TABLES):
+    for table in (*_SUMMARIES, *reversed(_TABLES)):
         db.execute(f"DELETE FROM {table}")
 
 
 def insert(db: sqlite3.Connection, table: str, rows: Iterable[tuple]) -> None:
-    db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * _TABLES[table])})", rows)
+    marks = ", ".join("?" for _ in _TABLES[table].split(","))
+    db.executemany(f"INSERT INTO {table} ({_TABLES[table]}) VALUES ({marks})", rows)
+
+
+def replace_revision(db: sqlite3.Connection, revision: Revision) -> None:
+    """Call it once the lexicon is stored."""
+    for statement in _UNDO_REVISION:
+        db.execute(statement)
+    db.executemany(f"INSERT INTO words ({_TABLES['words']}, is_mined) VALUES (?, ?, ?, ?, ?, ?, 1)", revision.new_words)
+    db.executemany("UPDATE words SET is_revised = 1 WHERE id = ?", revision.words)
+    db.executemany(
+        "UPDATE senses SET first_probability = probability, probability = ?, mined = ? WHERE id = ?", revision.senses
+    )
+    db.executemany(
+        "INSERT INTO senses (probability, mined, id, word_id, translation, number, nearby_use, origin, is_mined) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 'mined', 1)",
+        revision.new_senses,
+    )
+    for choices in revision.choices:
+        db.executemany("INSERT INTO document_senses (document_id, choices, is_revised) VALUES (?, ?, 1)", choices)
+    for table, rows in _SUMMARIES.items():
+        db.execute(f"DELETE FROM {table}")
+        db.execute(f"INSERT INTO {table} {rows}")
+
+
+def first_free_ids(db: sqlite3.Connection) -> list[int]:
+    """After those of the words and of the senses that translate stored."""
+    last = "SELECT id FROM {} WHERE NOT is_mined ORDER BY id DESC"
+    return [(db.execute(last.format(table)).fetchone() or [0])[0] + 1 for table in ("words", "senses")]
+
+
+def first_senses(db: sqlite3.Connection, lang: str, keys: Iterable[str]) -> Iterator[tuple]:
+    """As translate left them: the word's id and key, and the sense's id (or None), text, origin, number and share."""
+    return db.execute(
+        f"SELECT words.id, words.key, senses.id, translation, origin, number, {_FIRST_PROBABILITY} {_WITH_KEYS} "
+        "LEFT JOIN senses ON word_id = words.id AND NOT senses.is_mined WHERE NOT words.is_mined",
+        [json.dumps(sorted(keys)), lang],
+    )
+
+
+def mined_terms(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
+    """The text and key of the words that extract added."""
+    return db.execute("SELECT text, key FROM words WHERE is_revised AND lang = ? AND is_mined", [lang])
+
+
+def revised_senses(
+    db: sqlite3.Connection, lang: str, keys: Iterable[str]
+) -> Iterator[tuple[str, str, str, int, float]]:
+    """The word's key, the translation, its origin, number and probability, for those of the words that are revised."""
+    return db.execute(
+        f"SELECT words.key, translation, origin, number, probability {_WITH_KEYS} AND is_revised "
+        "CROSS JOIN senses ON word_id = words.id",
+        [json.dumps(list(keys)), lang],
+    )
 
 
 def find_word(db: sqlite3.Connection, lang: str, key: str, form: str) -> tuple[int, str, str] | None:
@@ -29,17 +124,17 @@ def find_word(db: sqlite3.Connection, lang: str, key: str, form: str) -> tuple[i
 
 def senses_of(db: sqlite3.Connection, word_id: int) -> list[tuple]:
     return db.execute(
-        """SELECT translation, origin, number, probability, dictionary_share, nearby_use, cluster_fit
+        """SELECT translation, origin, number, probability, dictionary_share, nearby_use, mined
         FROM senses WHERE word_id = ? ORDER BY probability DESC, id""",
         (word_id,),
     ).fetchall()
 
 
 def japanese_senses(db: sqlite3.Connection) -> list[tuple[str, str, str, float, float]]:
-    """The word's key, the translation, its origin, and its shares in the collection and in the dictionary."""
+    """The word's key, the translation, its origin, and its shares in translate's result and in the dictionary."""
     return db.execute(
-        """SELECT key, translation, origin, probability, dictionary_share
-        FROM senses JOIN words ON words.id = word_id WHERE lang = 'ja' ORDER BY senses.id"""
+        f"""SELECT key, translation, origin, {_FIRST_PROBABILITY}, dictionary_share
+        FROM senses JOIN words ON words.id = word_id WHERE lang = 'ja' AND NOT senses.is_mined ORDER BY senses.id"""
     ).fetchall()
 
 

@@ -21,13 +21,6 @@ def _number(query: Query, name: str) -> int | None:
     return int(text) if text else None
 
 
-def _word(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
-    found = asdict(look_up(db, query["q"]))
-    for entry in found["entries"]:
-        entry["clusters"] = browsing.sense_clusters(db, entry["lang"], entry["word"])
-    return found
-
-
 READS: dict[str, Callable[[sqlite3.Connection, Query], object]] = {
     "/api/overview": lambda db, _: browsing.overview(db),
     "/api/items": lambda db, query: queues.listing(
@@ -39,7 +32,7 @@ READS: dict[str, Callable[[sqlite3.Connection, Query], object]] = {
     ),
     "/api/levels": lambda db, query: browsing.levels_down_to(db, query["lang"], _number(query, "id")),
     "/api/categories": lambda db, query: browsing.find_categories(db, query["lang"], query["q"]),
-    "/api/word": _word,
+    "/api/word": lambda db, query: asdict(look_up(db, query["q"])),
 }
 
 

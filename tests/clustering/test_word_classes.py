@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from taiyaku.clustering.classes import cluster_features, cluster_graph, soft_classes
+from taiyaku.clustering.classes import cluster_features, cluster_graph
 from taiyaku.clustering.options import Options
 from taiyaku.clustering.scores import score
 from taiyaku.errors import TaiyakuError
@@ -85,7 +85,9 @@ def test_em_fills_the_labelled_classes(plant):
 
 def test_a_word_can_join_a_class_with_many_labelled_words(plant):
     counts, truth = plant([100, 100])
-    found = soft_classes(counts, labels_for(truth, np.arange(200) % 10 > 0), seed=0).toarray()
+    found = cluster_features(
+        counts, labels_for(truth, np.arange(200) % 10 > 0), Options(restarts=4)
+    ).memberships.toarray()
     assert (found[::10].argmax(axis=1) == truth[::10].argmax(axis=1)).all()
 
 
@@ -108,7 +110,6 @@ def test_degenerate_words_are_clustered(counts, labelled, way):
     labels = sparse.csr_array(np.arange(counts.shape[0])[:, None] < labelled)
     found = cluster_features(counts, labels[:, : labelled > 0], WAYS[way])
     assert found.memberships.sum(axis=1) == pytest.approx(1)
-    assert soft_classes(counts, labels, seed=0).sum(axis=1) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("n", [2, 5, 60])

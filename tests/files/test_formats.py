@@ -113,7 +113,7 @@ def test_mecab_compiles_the_dictionary_and_keeps_a_term_whole(write, made, tmp_p
     while node:
         found[node.surface], node = next(csv.reader([node.feature])), node.next
     assert found["奥嵯峨"][:2] == ["名詞", "固有名詞"]
-    assert (found["降灰予報"][17], found["降灰予報"][26:]) == ("コウハイヨホウ", ['forecast, of "ash"'])
+    assert (found["降灰予報"][17], found["降灰予報"][25:]) == ("コウハイヨホウ", ['forecast, of "ash"'])
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -100,7 +100,7 @@ def test_search_shows_markup_as_text(page, awkward):
     assert page.texts("#detail script") == []
 
 
-def test_sense_clusters(page):
+def test_concepts(with_concept, page):
     page.press("5")
     page.press("/", "地震", Keys.ENTER)
-    assert page.texts(".cluster .chip") == ["地震earthquake", "揺れるshake"]
+    assert page.texts(".card:first-child .concept .chip") == ["地震preferred", "震動", "earthquakepreferred", "quake"]

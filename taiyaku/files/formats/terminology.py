@@ -1,14 +1,17 @@
 """Terms and sentences for other tools: TBX, TMX, word pairs and a MeCab user dictionary."""
 
 import csv
+from collections import defaultdict
 from itertools import groupby
 from typing import Any, BinaryIO
 
 from jaconv import hira2kata
 
 from taiyaku import __version__
+from taiyaku.errors import TaiyakuError
 from taiyaku.files.formats.common import Export, as_utf8, xml
 
+_TRUST = ("accepted", "confident", "doubtful")
 _TBX_PARTS = {"noun": "noun", "name": "properNoun", "verb": "verb", "adjective": "adjective"}
 # unidic-lite's context ids (left-id.def and right-id.def) and parts of speech.
 _MECAB_PARTS = {"noun": (5139, "普通名詞"), "name": (4785, "固有名詞")}
@@ -20,29 +23,53 @@ def _element(tag: str, kind: str, text: str | None) -> str:
     return f'<{tag} type="{kind}">{xml(text)}</{tag}>' if text else ""
 
 
-def _tbx_term(lang: str, term: dict[str, Any]) -> str:
-    part = _element("termNote", "partOfSpeech", _TBX_PARTS.get(term["part_of_speech"], "other"))
-    context = _element("descrip", "context", term[f"{lang}_example"])
-    reading = f"<note>Reading: {xml(term['reading'])}</note>" if lang == "ja" and term["reading"] else ""
-    return f'  <langSet xml:lang="{lang}"><tig><term>{xml(term[lang])}</term>{part}{context}{reading}</tig></langSet>\n'
+def _tbx_terms(lang: str, pairs: list[dict[str, Any]]) -> str:
+    """Each term of one language once, with what its first pair says of it."""
+    firsts = {pair[lang]: pair for pair in reversed(pairs)}
+    terms = [pair for pair in pairs if firsts[pair[lang]] is pair]
+    tigs = []
+    for term in terms:
+        status = "preferredTerm-admn-sts" if term is terms[0] else "admittedTerm-admn-sts"
+        reading = f"<note>Reading: {xml(term['reading'])}</note>" if lang == "ja" and term["reading"] else ""
+        tigs.append(
+            f"<tig><term>{xml(term[lang])}</term>"
+            + _element("termNote", "partOfSpeech", _TBX_PARTS.get(term["part_of_speech"], "other"))
+            + _element("termNote", "administrativeStatus", status if len(terms) > 1 else None)
+            + _element("descrip", "context", term[f"{lang}_example"])
+            + f"{reading}</tig>"
+        )
+    return f'  <langSet xml:lang="{lang}">{"".join(tigs)}</langSet>\n'
+
+
+def _tbx_entry(number: int, pairs: list[dict[str, Any]]) -> str:
+    pairs.sort(key=lambda pair: (_TRUST.index(pair["status"]), pair["concept_place"]))
+    notes = [f"Confidence {pair['confidence']}, {pair['status']}" for pair in pairs]
+    if len(pairs) > 1:
+        notes = [f"{pair['ja']} = {pair['en']}: {note}" for pair, note in zip(pairs, notes, strict=True)]
+    return (
+        f'<termEntry id="t{number}">{_element("descrip", "subjectField", pairs[0]["category"])}'
+        f"<note>{xml('; '.join(notes))}</note>\n{_tbx_terms('ja', pairs)}{_tbx_terms('en', pairs)}</termEntry>\n"
+    )
 
 
 def write_tbx(stream: BinaryIO, export: Export) -> None:
-    """TBX-Basic in the form of ISO 30042:2008, which CAT tools import. One entry a pair."""
+    """TBX-Basic in the form of ISO 30042:2008, which CAT tools import. One entry a concept."""
+    concepts = defaultdict(list)
+    for number, pair in enumerate(export.records()):
+        concepts[pair["concept"] or -number].append(pair)
+    if not concepts:
+        raise TaiyakuError("no term is selected, and TBX needs at least one; --best takes the doubtful ones too")
     sources = "".join(f"<p>{xml(line)}</p>" for line in [f"taiyaku {__version__}", *export.credits])
     with as_utf8(stream) as text:
         text.write(
-            '<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX-Basic" xml:lang="en">\n<martifHeader>\n'
+            '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE martif SYSTEM "TBXBasiccoreStructV02.dtd">\n'
+            '<martif type="TBX-Basic" xml:lang="en">\n<martifHeader>\n'
             f"<fileDesc><titleStmt><title>Japanese-English terms</title></titleStmt><sourceDesc>{sources}</sourceDesc>"
             '</fileDesc>\n<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p></encodingDesc>\n'
             "</martifHeader>\n<text><body>\n"
         )
-        for number, term in enumerate(export.records(), 1):
-            text.write(
-                f'<termEntry id="t{number}">{_element("descrip", "subjectField", term["category"])}'
-                f"<note>Confidence {term['confidence']}, {term['status']}</note>\n"
-                f"{_tbx_term('ja', term)}{_tbx_term('en', term)}</termEntry>\n"
-            )
+        for number, pairs in enumerate(concepts.values(), 1):
+            text.write(_tbx_entry(number, pairs))
         text.write("</body></text>\n</martif>\n")
 
 
@@ -78,7 +105,7 @@ def write_pairs(stream: BinaryIO, export: Export) -> None:
 
 
 def write_mecab(stream: BinaryIO, export: Export) -> None:
-    """Nouns and names with unidic-lite's 26 features, and their translations as a 27th."""
+    """Nouns and names with unidic-lite's 26 features. The last, an accent rule of verbs, holds the translations."""
     with as_utf8(stream) as text:
         writer = csv.writer(text, lineterminator="\n")
         for word, group in groupby(export.records(), key=lambda term: term["ja"]):
@@ -100,6 +127,6 @@ def write_mecab(stream: BinaryIO, export: Export) -> None:
                 kana,
                 *"*****",
                 *[kana] * 4,
-                *"*****",
+                *"****",
             ]
             writer.writerow([word, context, context, _MECAB_COST, *features, "; ".join(pair["en"] for pair in pairs)])

@@ -1,27 +1,35 @@
 """A text as a row of words and terms, each with the translation that it takes there."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses.candidates import GUESSED
-from taiyaku.lexicon.senses.translation import TranslatedCorpus
 from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus, Pos
 from taiyaku.lexicon.text.phrases import find_phrases, phrase_hashes
-from taiyaku.spelling import english_key, japanese_key, key
+from taiyaku.spelling import english_key, japanese_key
 
-# Origins of senses that a mined term wins over, and one that is too often wrong to show.
-OUTRANKED, UNSHOWN = (*GUESSED, "name", "copy"), "cluster"
+UNSURE = (*GUESSED, "name", "copy")  # origins
 # Of a mined term. Its rival is a mere guess, unless it is a phrase, whose words would do nearly as well.
 LEAST_CONFIDENCE, LEAST_FOR_A_PHRASE = 0.6, 0.9
 # A romanised name can be written in many ways. It stays in Latin letters unless the nearest texts use one of them.
 LEAST_NEARBY_USE = 0.05
 DEFINITION_WORDS = 5
 
-Sense = tuple[str, str, str, float, float]  # the word's key, the translation, its origin, probability and nearby use
+
+class StoredSense(NamedTuple):
+    id: int
+    word: str
+    key: str
+    translation: str
+    origin: str
+    probability: float
+    nearby_use: float = 0.0
+    mined: float = 0.0  # the pair's confidence
+    is_mined: bool = False  # whether nothing else speaks for it
 
 
 class Segment(NamedTuple):
@@ -36,45 +44,32 @@ class Segment(NamedTuple):
     others: tuple[str, ...] = ()  # its other translations, the usual first
 
 
-class Terms(NamedTuple):
-    """By the key of the side that is glossed."""
-
-    accepted: Mapping[str, str]
-    mined: Mapping[str, tuple[str, float]]  # with the confidence
-    rejected: Rejected
-
-
 class Segmenter:
-    def __init__(self, corpus: Corpus, translation: TranslatedCorpus, senses: Iterable[Sense], terms: Terms) -> None:
-        """`senses` are the translation's candidates in turn."""
-        self.corpus, self._translation, self._terms = corpus, translation, terms
-        self._senses = list(senses)
-        self._usable: dict[str, list[int]] = defaultdict(list)  # by key, the usual first
-        for number in sorted(range(len(self._senses)), key=lambda number: -self._senses[number][3]):
-            word, text, origin, _, nearby = self._senses[number]
-            is_homophone = corpus.lang == "en" and origin in OUTRANKED and nearby < LEAST_NEARBY_USE
-            if (
-                origin != UNSHOWN
-                and not is_homophone
-                and not (terms.rejected and self._pair(word, text) in terms.rejected)
-            ):
-                self._usable[word].append(number)
-        known = [*self._usable, *terms.accepted, *terms.mined]
+    def __init__(
+        self, corpus: Corpus, senses: Iterable[StoredSense], accepted: Mapping[str, str], rejected: Rejected
+    ) -> None:
+        """`accepted` has translations by the key of the side that is glossed."""
+        self.corpus, self._accepted = corpus, accepted
+        self._usable: dict[str, list[StoredSense]] = defaultdict(list)  # by key, the usual first
+        for sense in sorted(senses, key=lambda sense: -sense.probability):
+            is_unsure = sense.is_mined or (
+                corpus.lang == "en" and sense.origin in UNSURE and sense.nearby_use < LEAST_NEARBY_USE
+            )
+            if not (is_unsure and sense.mined < LEAST_CONFIDENCE) and not (rejected and self._pair(sense) in rejected):
+                self._usable[sense.key].append(sense)
+        known = [*self._usable, *accepted]
         if corpus.lang == "ja":  # a key lacks some kana of the word
-            known += translation.words
+            known += (senses[0].word for senses in self._usable.values())
         self._phrase_starts, self._phrase_ends, _ = find_phrases(corpus, phrase_hashes(corpus.lang, known))
         self._pos = corpus.pos.tolist()
 
-    def _pair(self, word: str, translation: str) -> tuple[str, str]:
-        return (word, key("en", translation)) if self.corpus.lang == "ja" else (key("ja", translation), word)
+    def _pair(self, sense: StoredSense) -> tuple[str, str]:
+        if self.corpus.lang == "ja":
+            return sense.key, english_key(sense.translation)
+        return japanese_key(sense.translation), sense.key
 
-    def chosen(self, text: int) -> dict[str, int]:
-        """The sense that each word has in a text."""
-        choices = self._translation.choices[slice(*self._translation.counts.indptr[text : text + 2])]
-        return {self._senses[number][0]: number for number in choices.tolist() if number >= 0}
-
-    def words(self, sentence: int, chosen: Mapping[str, int]) -> list[Segment]:
-        """From the left, the longest term that has a translation is taken."""
+    def words(self, sentence: int, chosen: Container[int]) -> list[Segment]:
+        """From the left, the longest term that has a translation is taken. `chosen` has its text's senses."""
         first, end = self.corpus.sentence_starts[sentence : sentence + 2].tolist()
         kinds, spaced = self.corpus.tokens[first:end].tolist(), self.corpus.spaced[first:end].tolist()
         inside = slice(*np.searchsorted(self._phrase_starts, [first, end]))
@@ -91,7 +86,7 @@ class Segmenter:
             start = stop
         return words
 
-    def _word(self, kinds: list[int], spaced: bool, chosen: Mapping[str, int]) -> Segment:
+    def _word(self, kinds: list[int], spaced: bool, chosen: Container[int]) -> Segment:
         corpus, last = self.corpus, kinds[-1]
         surface, lemma, pos, keys = corpus.surface[last], corpus.lemma[last], self._pos[last], [corpus.key[last]]
         if len(kinds) == 1 and pos in GRAMMAR:
@@ -108,19 +103,15 @@ class Segmenter:
         found = next(filter(None, (self._translations(each, chosen, least) for each in keys)), [""])
         return Segment(surface, lemma, pos, corpus.reading[last], spaced, found[0], tuple(found[1:]))
 
-    def _translations(self, word: str, chosen: Mapping[str, int], least: float) -> list[str]:
-        if word in self._terms.accepted:
-            return [self._terms.accepted[word]]
-        usable = self._usable.get(word, [])
-        numbers = [chosen[word], *usable] if chosen.get(word) in usable else usable
-        mined, confidence = self._terms.mined.get(word, ("", 0))
-        if confidence >= least and (not numbers or self._senses[numbers[0]][2] in OUTRANKED):
-            return [mined]
-        senses = [self._senses[number] for number in numbers]
+    def _translations(self, word: str, chosen: Container[int], least: float) -> list[str]:
+        if word in self._accepted:
+            return [self._accepted[word]]
+        senses = [sense for sense in self._usable.get(word, ()) if not sense.is_mined or sense.mined >= least]
         # A dictionary also has definitions and exclamations, which do not fit into a sentence.
-        return [
-            sense[1] for sense in sorted(senses, key=lambda sense: sense[2] == "dictionary" and _is_unfit(sense[1]))
-        ]
+        senses.sort(
+            key=lambda sense: (sense.origin == "dictionary" and _is_unfit(sense.translation), sense.id not in chosen)
+        )
+        return [sense.translation for sense in senses]
 
 
 def _is_unfit(gloss: str) -> bool:

@@ -22,13 +22,11 @@ UNSEEN_NAMES = 2
 UNSEEN_HEADWORDS = 2
 NAME_TAGGED_BOOST = 3
 OTHER_READING_WEIGHT = 0.25
-# Antonyms share contexts, so a borrowed translation only hints at the topic.
-BORROWED_SHARE = 0.4
 # A rarer gloss adds more noise and work to a translated text than it is worth.
 LEAST_PROBABILITY = 0.02
-GUESSED = ("parts", "sound", "cluster")
+GUESSED = ("parts", "sound")
 # How often a word's best guess of each kind is a translation at all, roughly.
-TRUST = {"parts": 0.4, "sound": 0.6, "cluster": 0.1}
+TRUST = {"parts": 0.4, "sound": 0.6}
 
 
 class Candidate(NamedTuple):
@@ -61,27 +59,14 @@ class Candidates:
         return np.array([item.number for item in self.items], np.int32)
 
     @cached_property
-    def origin(self) -> np.ndarray:
-        return np.array([item.origin for item in self.items], "S10")
-
-    @cached_property
     def trust(self) -> np.ndarray:
-        return np.select([self.of_origin((origin,)) for origin in TRUST], list(TRUST.values()), 1).astype(np.float32)
+        return np.array([TRUST.get(item.origin, 1) for item in self.items], np.float32)
 
     def heaviest(self) -> np.ndarray:
         """1 for each word's first candidate by the dictionary's order, and 0 for the others."""
         order, marks = np.lexsort((-self.weight, self.word)), np.zeros(len(self.items))
         marks[order[self.starts[:-1][np.diff(self.starts) > 0]]] = 1
         return marks
-
-    def of_origin(self, origins: tuple[str, ...]) -> np.ndarray:
-        return np.isin(self.origin, np.array(origins, "S10"))
-
-    def targets(self, values: np.ndarray) -> sparse.csr_matrix:
-        """A value for each candidate, as a matrix of words by the other language's words."""
-        kept = (self.target >= 0) & (values > 0)
-        shape = (len(self.starts) - 1, self.parts.shape[1])
-        return sparse.csr_matrix((values[kept].astype(np.float32), (self.word[kept], self.target[kept])), shape)
 
     def by_word(self, values: np.ndarray) -> sparse.csr_matrix:
         """A value for each candidate, as a matrix of words by candidates."""
@@ -179,6 +164,4 @@ def link_candidates(by_word: list[list[Candidate]], other: Mapping[str, int]) ->
             columns += parts
             weights += [1 / max(len(parts), 2) ** 0.5] * len(parts)
     matrix = sparse.csr_matrix((weights, (rows, columns)), (len(items), len(other)), np.float32)
-    candidates = Candidates(np.cumsum([0, *map(len, by_word)]), items, target, matrix)
-    matrix.data *= np.repeat(np.where(candidates.of_origin(("cluster",)), BORROWED_SHARE, 1), np.diff(matrix.indptr))
-    return candidates
+    return Candidates(np.cumsum([0, *map(len, by_word)]), items, target, matrix)

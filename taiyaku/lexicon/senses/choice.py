@@ -25,6 +25,7 @@ PRIOR_TEXTS = 3  # the dictionary's order counts for this many texts
 UNSEEN_FREQUENCY = 0.1  # of a gloss that the other side never uses
 USE_ANYWHERE, UNSEEN_USE = 0.1, 0.002  # what use around other words counts, and what none does
 USE_FLOOR = 0.05  # a gloss that no neighbour uses stays possible
+HABIT_POWER = 0.6
 TEXTS_PER_TASK = 20_000
 SEARCH_ENTRIES = 1_000_000_000  # of the index, over all texts
 CATEGORY_WORDS = 30
@@ -104,9 +105,12 @@ def use_factor(nearby: np.ndarray, anywhere: np.ndarray, texts: np.ndarray) -> n
 
 
 def choose_senses(
-    counts: sparse.csr_matrix, candidates: Candidates, usual: np.ndarray, around: Surroundings
+    counts: sparse.csr_matrix, candidates: Candidates, usual: np.ndarray, nearby: np.ndarray, around: Surroundings
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The chosen candidate (or -1) and the probability of its sense, for each stored entry of `counts`."""
+    """The chosen candidate (or -1) and the probability of its sense, for each stored entry of `counts`.
+
+    A gloss that is near the word wherever it stands, as "line" is in texts on software, says less of one place.
+    """
     shared = (
         counts.indptr,
         counts.indices,
@@ -114,7 +118,7 @@ def choose_senses(
         candidates.target,
         around,
         candidates.number,
-        usual,
+        usual / (nearby + USE_FLOOR) ** HABIT_POWER,
     )
     blocks = [
         (np.zeros(0, np.int32), np.zeros(0, np.float32)),

@@ -1,6 +1,6 @@
 """Translating texts that are not in the collection. Its words keep their usual senses, and others are looked up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,18 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from taiyaku.conventions import OTHER
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses import candidates
 from taiyaku.lexicon.senses.candidates import Candidate
 from taiyaku.lexicon.senses.unknown import Guesser
-from taiyaku.lexicon.senses.words import Word, find_words
+from taiyaku.lexicon.senses.words import Word, find_words, term_hashes
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.lexicon.text.word_vectors import gloss_vectors, word_vectors
 from taiyaku.lexicon.titles.pieces import weigh_senses
 from taiyaku.numeric.vectors import grouping
+from taiyaku.spelling import key
 
 HEADWORDS = 6  # of an English word
+# For those of some keys whose words extract revised: the key, a translation, its origin, number and probability.
+RevisedSenses = Callable[[Iterable[str]], Iterable[tuple[str, str, str, int, float]]]
 
 
 @dataclass
@@ -48,23 +52,51 @@ class NewTexts(NamedTuple):
 
 class Translator:
     def __init__(
-        self, lang: str, own: KnownWords, other: KnownWords, dictionary: Dictionary, rejected: Rejected, dimensions: int
+        self,
+        lang: str,
+        words: Mapping[str, KnownWords],
+        mined: Iterable[tuple[str, str]],
+        dictionary: Dictionary,
+        rejected: Rejected,
+        dimensions: int,
     ) -> None:
-        self._lang, self._own, self._other, self._dimensions = lang, own, other, dimensions
+        """`words` are by language. `mined` has the text and key of each term that the collection has added."""
+        self._lang, self._own, self._other, self._dimensions = lang, words[lang], words[OTHER[lang]], dimensions
         self._dictionary, self._rejected = dictionary, rejected
+        terms = {term[1]: Word(*term) for term in mined}
+        self._mined = terms, term_hashes(lang, terms)
 
-    def read(self, texts: Sequence[tuple[str, str]]) -> NewTexts:
+    def read(self, texts: Sequence[tuple[str, str]], revised_senses: RevisedSenses) -> NewTexts:
         """`texts` are (title, body)."""
-        vocabulary, counts, title_counts = find_words(analyse(self._lang, texts), self._dictionary)[:3]
+        vocabulary, counts, title_counts = find_words(analyse(self._lang, texts), self._dictionary, self._mined)
         known = np.array([self._own.numbers.get(word.key, -1) for word in vocabulary.words], np.int64)
+        listed = self._revised(revised_senses(vocabulary.numbers))
         new = [word for word, number in zip(vocabulary.words, known, strict=True) if number < 0]
-        listed = list(map(self._candidates, new))
-        linked = candidates.link_candidates(listed, self._other.numbers)
-        glosses = grouping(known, len(self._own.keys)).T @ self._own.glosses
-        glosses += grouping(np.flatnonzero(known < 0), len(known)) @ linked.glosses(linked.shares(linked.weight))
+        listed |= {word.key: self._candidates(word) for word in new if word.key not in listed}
+        linked = candidates.link_candidates(list(listed.values()), self._other.numbers)
+        looked_up = np.array([vocabulary.numbers[word_key] for word_key in listed], np.int64)
+        unchanged = known.copy()
+        unchanged[looked_up] = -1
+        glosses = grouping(unchanged, len(self._own.keys)).T @ self._own.glosses
+        glosses += grouping(looked_up, len(known)) @ linked.glosses(linked.shares(linked.weight))
         counts, title_counts, glosses = map(sparse.csr_array, (counts, title_counts, glosses))
         words = [word.text for word in vocabulary.words]
-        return NewTexts(words, counts, title_counts, glosses, known, self._vectors(new, listed))
+        return NewTexts(
+            words, counts, title_counts, glosses, known, self._vectors(new, [listed[word.key] for word in new])
+        )
+
+    def _revised(self, senses: Iterable[tuple[str, str, str, int, float]]) -> dict[str, list[Candidate]]:
+        """With the decisions that were made since the last run."""
+        listed: dict[str, list[Candidate]] = {}
+        for word_key, text, origin, number, probability in senses:
+            pair = word_key, key(OTHER[self._lang], text)
+            if (pair if self._lang == "ja" else pair[::-1]) not in self._rejected:
+                listed.setdefault(word_key, []).append(Candidate(text, pair[1], origin, number, probability))
+        return {word_key: self._ruled(word_key) or found for word_key, found in listed.items()}
+
+    def _ruled(self, word_key: str) -> list[Candidate]:
+        glosses = self._dictionary.translations(self._lang, word_key, 1)
+        return [candidates.as_candidate(gloss) for gloss in glosses if gloss.origin == "glossary"]
 
     @cached_property
     def _guesser(self) -> Guesser:

@@ -11,9 +11,7 @@ from taiyaku.conventions import OTHER
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses import choice
-from taiyaku.lexicon.senses import clusters as sense_clusters
 from taiyaku.lexicon.senses.candidates import Candidate, Candidates, link_candidates, list_candidates
-from taiyaku.lexicon.senses.contexts import context_vectors
 from taiyaku.lexicon.senses.words import FoundWords, WordList, find_words
 from taiyaku.lexicon.text.corpus import Corpus
 from taiyaku.numeric.weighting import document_frequency
@@ -31,7 +29,6 @@ class TranslatedCorpus:
     counts: sparse.csr_matrix  # texts by words
     title_counts: sparse.csr_matrix
     glosses: sparse.csr_matrix  # words by the other language's words, over the whole collection
-    clusters: sparse.csr_matrix  # words by clusters
     choices: np.ndarray  # for each stored entry of `counts`, a row of `candidate_words`, or -1; empty to keep all
     candidate_words: sparse.csr_matrix  # candidate translations by the other language's words
 
@@ -64,7 +61,6 @@ class CandidateEvidence(NamedTuple):
     probability: np.ndarray  # over the whole collection
     dictionary_share: np.ndarray
     nearby_use: np.ndarray
-    cluster_fit: np.ndarray
 
 
 class Translated(NamedTuple):
@@ -86,42 +82,30 @@ class _Side(NamedTuple):
     text_category: np.ndarray
     frequency: np.ndarray  # of each word, in texts
     vectors: sparse.csr_matrix  # of the texts
-    contexts: sparse.csr_matrix  # of the words
 
 
 def translate(
-    sources: dict[str, CategorisedTexts], dictionary: Dictionary, rejected: Rejected, method: str, seed: int
+    sources: dict[str, CategorisedTexts], dictionary: Dictionary, rejected: Rejected, method: str
 ) -> dict[str, Translated]:
-    """`method` is clustered, context (no clusters), first (the dictionary's first gloss) or all (every gloss alike)."""
-    sides = {lang: _read(source, dictionary, method, seed) for lang, source in track(sources.items(), "finding words")}
+    """Senses are chosen in context, unless `method` is first (the first gloss) or all (every gloss alike)."""
+    sides = {lang: _read(source, dictionary) for lang, source in track(sources.items(), "finding words")}
     listed = list_candidates({lang: side.found.vocabulary for lang, side in sides.items()}, dictionary, rejected)
     return {
-        lang: _translate_side(side, sides[OTHER[lang]], listed.pop(lang), method, seed)
+        lang: _translate_side(side, sides[OTHER[lang]], listed.pop(lang), method)
         for lang, side in track(sides.items(), "choosing senses")
     }
 
 
-def _read(source: CategorisedTexts, dictionary: Dictionary, method: str, seed: int) -> _Side:
+def _read(source: CategorisedTexts, dictionary: Dictionary) -> _Side:
     found = find_words(source.corpus, dictionary)
-    if method == "clustered":
-        contexts = context_vectors(source.corpus, found, source.text_category, seed)
-    else:
-        contexts = sparse.csr_matrix((len(found.vocabulary), 1), dtype=np.float32)
     vectors = choice.text_vectors(found.counts, source.text_category, source.parent)
-    return _Side(found, source.text_category, document_frequency(found.counts), vectors, contexts)
+    return _Side(found, source.text_category, document_frequency(found.counts), vectors)
 
 
-def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], method: str, seed: int) -> Translated:
-    vocabulary, counts, title_counts = own.found[:3]
+def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], method: str) -> Translated:
+    vocabulary, counts, title_counts = own.found
     candidates = link_candidates(listed, other.found.vocabulary.numbers)
     prior = choice.first_guess(candidates, other.frequency)
-    clusters = sense_clusters.cluster_words(own.contexts, candidates, prior, seed)
-    borrowed = sense_clusters.mates_translations(clusters, candidates, prior)
-    sense_clusters.borrow(listed, borrowed, other.found.vocabulary)
-
-    candidates = link_candidates(listed, other.found.vocabulary.numbers)
-    prior = choice.first_guess(candidates, other.frequency)
-    fit = sense_clusters.cluster_fit(borrowed, other.contexts, candidates)
     if method in ("first", "all"):
         nearest = sparse.csr_matrix((counts.shape[0], other.vectors.shape[0]), dtype=np.float32)
     else:
@@ -132,9 +116,8 @@ def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], met
     if method in ("first", "all"):
         usual = candidates.shares(candidates.heaviest() if method == "first" else np.ones(len(prior)))
     else:
-        favour = sense_clusters.favour(fit, np.append(other.frequency, 0)[candidates.target])
-        usual = candidates.shares(prior * favour * choice.use_factor(nearby, anywhere, own.frequency[candidates.word]))
-    choices, confidence = choice.choose_senses(counts, candidates, usual, around)
+        usual = candidates.shares(prior * choice.use_factor(nearby, anywhere, own.frequency[candidates.word]))
+    choices, confidence = choice.choose_senses(counts, candidates, usual, nearby, around)
     confidence *= np.append(candidates.trust, np.float32(0))[choices]
 
     translation = TranslatedCorpus(
@@ -143,9 +126,8 @@ def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], met
         counts=counts,
         title_counts=title_counts,
         glosses=candidates.glosses(usual),
-        clusters=clusters,
         choices=choices[:0] if method == "all" else choices,
         candidate_words=candidates.parts,
     )
-    evidence = CandidateEvidence(usual, candidates.shares(candidates.weight), nearby, fit)
+    evidence = CandidateEvidence(usual, candidates.shares(candidates.weight), nearby)
     return Translated(translation, vocabulary, candidates, evidence, Neighbourhood(nearest), choices, confidence)

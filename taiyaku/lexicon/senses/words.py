@@ -1,5 +1,6 @@
 """A corpus's vocabulary: its content words and the multi-word terms that the dictionary has."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,8 +9,8 @@ from scipy import sparse
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.text.corpus import GRAMMAR, Corpus, Pos
-from taiyaku.lexicon.text.phrases import find_phrases
-from taiyaku.spelling import english_key, japanese_key
+from taiyaku.lexicon.text.phrases import find_phrases, phrase_hashes
+from taiyaku.spelling import english_key, key
 
 # A word inside a longer match still counts a little, since the other side may say it another way.
 INNER_WEIGHT = 0.5
@@ -21,10 +22,10 @@ class Word(NamedTuple):
 
     text: str
     key: str
-    reading: str
-    standard: str
-    loan: str
-    pos: int
+    reading: str = ""
+    standard: str = ""
+    loan: str = ""
+    pos: int = Pos.NOUN
 
 
 @dataclass
@@ -49,18 +50,26 @@ class WordList:
         return number
 
 
+Spans = tuple[np.ndarray, np.ndarray, np.ndarray]  # the start, end and word of each run of tokens
+MinedTerms = tuple[Mapping[str, Word], np.ndarray]  # by key, and their `term_hashes`
+
+
 class FoundWords(NamedTuple):
     vocabulary: WordList
     counts: sparse.csr_matrix  # texts by words
     title_counts: sparse.csr_matrix
-    type_words: np.ndarray  # each token type's word, or -1
-    phrases: tuple[np.ndarray, ...]  # start, end and word of each multi-word match
 
 
-def find_words(corpus: Corpus, dictionary: Dictionary) -> FoundWords:
+def find_words(corpus: Corpus, dictionary: Dictionary, mined: MinedTerms | None = None) -> FoundWords:
     vocabulary = WordList(corpus.lang)
     type_words = _single_words(corpus, dictionary, vocabulary)
-    starts, ends, phrase_words = _phrases(corpus, dictionary, vocabulary)
+    terms, hashes = mined or ({}, np.zeros(0, np.uint64))
+
+    def as_word(start: int, end: int, text: str, key: str) -> Word | None:
+        return _listed_phrase(corpus, dictionary, start, end, text, key) or terms.get(key)
+
+    hashes = np.append(dictionary.phrase_hashes(corpus.lang), hashes)
+    starts, ends, phrase_words = _phrases(corpus, hashes, as_word, vocabulary)
     longest = (np.append(starts[1:], -1) != starts) & (ends > np.maximum.accumulate(np.append(0, ends))[:-1])
     inside = np.zeros(len(corpus.tokens), bool)
     for offset in range(int((ends - starts).max(initial=0))):
@@ -82,8 +91,7 @@ def find_words(corpus: Corpus, dictionary: Dictionary) -> FoundWords:
         shape, title = (len(bounds) - 1, len(vocabulary)), places < title_ends[first + rows]
         counts.append(sparse.csr_matrix((weights, (rows, columns)), shape))
         title_counts.append(sparse.csr_matrix((weights[title], (rows[title], columns[title])), shape))
-    matrices = sparse.vstack(counts, "csr"), sparse.vstack(title_counts, "csr")
-    return FoundWords(vocabulary, *matrices, type_words[:, 0], (starts, ends, phrase_words))
+    return FoundWords(vocabulary, sparse.vstack(counts, "csr"), sparse.vstack(title_counts, "csr"))
 
 
 def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: WordList) -> np.ndarray:
@@ -106,25 +114,42 @@ def _single_words(corpus: Corpus, dictionary: Dictionary, vocabulary: WordList) 
     return type_words
 
 
-def _phrases(corpus: Corpus, dictionary: Dictionary, vocabulary: WordList) -> tuple[np.ndarray, ...]:
-    starts, ends, identities = find_phrases(corpus, dictionary.phrase_hashes(corpus.lang))
+def find_terms(corpus: Corpus, terms: Mapping[str, Word]) -> tuple[WordList, Spans]:
+    """Those of the terms, by key, that occur as runs of two or more tokens, and where."""
+    vocabulary = WordList(corpus.lang)
+    spans = _phrases(corpus, term_hashes(corpus.lang, terms), lambda start, end, text, key: terms.get(key), vocabulary)
+    return vocabulary, spans
+
+
+def term_hashes(lang: str, terms: Mapping[str, Word]) -> np.ndarray:
+    """A Japanese key lacks some kana of its word."""
+    return phrase_hashes(lang, [*terms, *(word.text for word in terms.values() if lang == "ja")])
+
+
+def _listed_phrase(corpus: Corpus, dictionary: Dictionary, start: int, end: int, text: str, key: str) -> Word | None:
+    if not dictionary.has(corpus.lang, key):
+        return None
+    tokens = corpus.tokens[start:end]
+    readings = dictionary.readings(text) if corpus.lang == "ja" else []
+    heard = "".join(corpus.reading[token] for token in tokens[:-1]) + corpus.lemma_reading[tokens[-1]]
+    reading = heard if heard in readings or not readings else readings[0]
+    pos = Pos.NAME if (corpus.pos[tokens] == Pos.NAME).any() else corpus.pos[tokens[-1]]
+    return Word(text, key, reading, text, "", int(pos))
+
+
+def _phrases(
+    corpus: Corpus, hashes: np.ndarray, as_word: Callable[[int, int, str, str], Word | None], vocabulary: WordList
+) -> Spans:
+    """`as_word` is given the start, end, dictionary form and key of a run that has one of the hashes."""
+    starts, ends, identities = find_phrases(corpus, hashes)
     _, examples, kinds, frequency = np.unique(identities, return_index=True, return_inverse=True, return_counts=True)
     words = np.full(len(examples), -1, np.int32)
     for kind in np.lexsort((examples, -frequency)).tolist():
         start, end = starts[examples[kind]], ends[examples[kind]]
-        written, last = corpus.span(start, end), corpus.tokens[end - 1]
+        text = written = corpus.span(start, end)
         if corpus.lang == "ja":
-            text = (corpus.span(start, end - 1) + corpus.lemma[last]).replace(" ", "")
-            key = japanese_key(text)
-        else:
-            text, key = written, english_key(written)
-        if dictionary.has(corpus.lang, key):
-            readings = dictionary.readings(text) if corpus.lang == "ja" else []
-            heard = (
-                "".join(corpus.reading[token] for token in corpus.tokens[start : end - 1]) + corpus.lemma_reading[last]
-            )
-            reading = heard if heard in readings or not readings else readings[0]
-            pos = Pos.NAME if (corpus.pos[corpus.tokens[start:end]] == Pos.NAME).any() else corpus.pos[last]
-            words[kind] = vocabulary.add(Word(text, key, reading, text, "", int(pos)), int(frequency[kind]), written)
+            text = (corpus.span(start, end - 1) + corpus.lemma[corpus.tokens[end - 1]]).replace(" ", "")
+        if word := as_word(start, end, text, key(corpus.lang, text)):
+            words[kind] = vocabulary.add(word, int(frequency[kind]), written)
     known = words[kinds] >= 0
     return starts[known], ends[known], words[kinds][known]

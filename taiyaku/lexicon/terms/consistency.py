@@ -13,7 +13,7 @@ from taiyaku.lexicon.text.phrases import find_phrases, phrase_hashes
 from taiyaku.numeric.ragged import owners
 from taiyaku.spelling import english_key, japanese_key, normalise
 
-LIKELY = 0.7  # the confidence from which a term's best translation is taken for its own
+SETTLED = 0.7  # the confidence from which a term's best translation is taken for its own
 LEAST_USUAL = 2  # sentences, for a translation to be the usual one
 SAME_START = 5  # letters that make two English words one: rectangle and rectangular
 
@@ -54,7 +54,7 @@ class ConsistencyCheck:
         yield from self._forbidden(ruled)
         yield from self._off_glossary(ruled)
         used = self._places(self._terms)
-        free = {key: term for key, term in self._mined.items() if term.confidence >= LIKELY and key in used}
+        free = {key: term for key, term in self._mined.items() if term.confidence >= SETTLED and key in used}
         unruled = {key: term for key, term in free.items() if term.is_of_field and key not in self._glossary.approved}
         yield from self._varied_english(unruled, used)
         yield from self._varied_japanese(free, used)

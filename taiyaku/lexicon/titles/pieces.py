@@ -25,7 +25,7 @@ Glosses = list[tuple[str, float]]  # English, and how well it stands for the pie
 
 # A title may use any sense, so an unusual one counts nearly as much as the usual one.
 SENSE_POWER = 0.25
-GUESSES = {"parts": 0.7, "sound": 0.8, "cluster": 0.0}
+GUESSES = {"parts": 0.7, "sound": 0.8}
 SURE_SOUND = 0.25  # the probability a character of a spelling that is as good as a dictionary entry
 SOUND_ALIKES = 8  # for one stretch; a word that several rules reach counts for each
 PART_OF_A_RUN = 0.8

@@ -2,14 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from taiyaku import __version__
 from taiyaku.conventions import CONFIDENT, OTHER, check_languages
-from taiyaku.db import alignment, decisions, placements, runs
+from taiyaku.db import alignment, decisions, placements, runs, translation
 from taiyaku.db.arrays import load_record
 from taiyaku.directories.alignment.space import Wording
 from taiyaku.directories.merging import placing
@@ -60,7 +60,7 @@ class Classifiers:
             dimensions = self._models[lang].space.vectors.shape[1]
             links = links_from(lang, placements.links_in_force(db), *(each.catalogue for each in self._models.values()))
             self._sources[lang] = _Source(
-                Translator(lang, self._words[lang], self._words[OTHER[lang]], *dictionary, dimensions),
+                Translator(lang, self._words, translation.mined_terms(db, lang), *dictionary, dimensions),
                 Bridge.of(links, self._trees[lang].shape, self._trees[OTHER[lang]]),
                 load_record(db, f"{lang}.calibration", placing.Calibration),
             )
@@ -89,7 +89,8 @@ class Classifiers:
         self, db: sqlite3.Connection, items: list[Item], lang: str, into: str, count: int
     ) -> list[list[Placement]]:
         translator, bridge, calibration = self._source(db, lang)
-        texts = translator.read([(item.title, item.text) if item.title else (item.text, "") for item in items])
+        written = [(item.title, item.text) if item.title else (item.text, "") for item in items]
+        texts = translator.read(written, partial(translation.revised_senses, db, lang))
         trees = self._trees[lang], self._trees[OTHER[lang]]
         found = placing.classify(self._vectors(lang, texts), *trees, bridge, calibration, into == lang, count)
         category = cache(lambda lang, node: placements.category(db, int(self._models[lang].catalogue.node_ids[node])))

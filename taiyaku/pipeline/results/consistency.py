@@ -1,12 +1,13 @@
 """The consistency report: the translation memory, checked against the glossaries, the decisions and itself."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
-from taiyaku.db import decisions, exports, terms
+from taiyaku.db import concepts, decisions, exports, terms
 from taiyaku.lexicon.dictionary.compiling import plain_gloss
-from taiyaku.lexicon.terms.consistency import ConsistencyCheck, Glossary, Term
+from taiyaku.lexicon.terms.consistency import ConsistencyCheck, Glossary, Problem, Term
 from taiyaku.pipeline.dictionaries import glossary_entries
 from taiyaku.pipeline.stages.plan import last_settings
 from taiyaku.spelling import english_key, japanese_key, normalise
@@ -23,19 +24,35 @@ class Finding(NamedTuple):
     en_sentence: str
     ja_url: str
     en_url: str
+    category: str | None
+    concept: str  # its terms, if what is there and what is expected are synonyms
 
 
 def report(db: sqlite3.Connection, selection: exports.Selection) -> Iterator[Finding]:
     """A row for each place. The sentences are those of `export sentences` with the same options."""
     found = exports.select(db, "sentences", selection)
-    columns = [found.columns.index(name) for name in ("ja", "en", "ja_url", "en_url")]
+    columns = [found.columns.index(name) for name in ("ja", "en", "ja_url", "en_url", "category")]
     sentences = [[row[column] for column in columns] for row in found.rows]
-    check = ConsistencyCheck([(ja, en) for ja, en, _, _ in sentences], _mined(db), _glossary(db))
-    return (
-        Finding(kind, ja, en, expected, len(places), expected_places, *sentences[place])
-        for kind, ja, en, expected, places, expected_places in check.problems()
-        for place in places
+    check = ConsistencyCheck([(ja, en) for ja, en, *_ in sentences], _mined(db), _glossary(db))
+    known = concepts.by_pair(db)
+    for _, of_a_kind in groupby(check.problems(), lambda problem: problem.kind):
+        named = [(problem, _shared_concept(db, known, problem)) for problem in of_a_kind]
+        # A synonym is surely an inconsistency. Another word may be another sense.
+        for problem, concept in sorted(named, key=lambda each: not each[1]):
+            for place in problem.places:
+                yield Finding._make(
+                    (*problem[:4], len(problem.places), problem.expected_places, *sentences[place], concept)
+                )
+
+
+def _shared_concept(db: sqlite3.Connection, known: Mapping[tuple[str, str], int], problem: Problem) -> str:
+    ja, en = _key(problem.ja), english_key(problem.en)
+    expected = (
+        (_key(problem.expected), en) if problem.kind == "Japanese varies" else (ja, english_key(problem.expected))
     )
+    if (ja, en) not in known or known[ja, en] != known.get(expected):
+        return ""
+    return concepts.spelt_out(*concepts.terms(db, known[ja, en], [(ja, en), expected]))
 
 
 def _mined(db: sqlite3.Connection) -> dict[str, Term]:

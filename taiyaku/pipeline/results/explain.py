@@ -20,7 +20,7 @@ class SenseEvidence(NamedTuple):
     probability: float
     dictionary: float
     nearby: float
-    clusters: float
+    mined: float
 
 
 class Neighbour(NamedTuple):

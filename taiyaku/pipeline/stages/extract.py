@@ -1,12 +1,12 @@
-"""The extract stage: ranked translation pairs from paired documents and linked categories."""
+"""The extract stage: ranked translation pairs from paired texts, their concepts, and the senses that they change."""
 
 import sqlite3
 from functools import partial
 
 import numpy as np
 
-from taiyaku.conventions import CONFIDENT
-from taiyaku.db import decisions
+from taiyaku.conventions import CONFIDENT, LANGUAGES
+from taiyaku.db import decisions, translation
 from taiyaku.db import terms as store
 from taiyaku.db.texts import given_units
 from taiyaku.directories.tree import Tree
@@ -14,6 +14,7 @@ from taiyaku.files.cache import cache_folder
 from taiyaku.lexicon.dictionary import editions
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.links import RowPairs
+from taiyaku.lexicon.senses.revision import MinedSense
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
@@ -25,9 +26,11 @@ from taiyaku.numeric.ragged import positions
 from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
+from taiyaku.pipeline.stages.concept_rows import ConceptRows
 from taiyaku.pipeline.stages.lexicon_rows import LexiconRows
 from taiyaku.pipeline.stages.memory_rows import Memory
 from taiyaku.pipeline.stages.outcome import Outcome
+from taiyaku.pipeline.stages.sense_rows import revise
 
 # A larger side is cut to its best-paired texts.
 MAX_TOKENS = 2_500_000
@@ -37,19 +40,35 @@ LEAST_PAIRING = 0.1
 
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     sides = Side(db, "ja"), Side(db, "en")
-    dictionary = load_dictionary(settings)
+    tables, senses, summary, notes = _find_pairs(db, sides, settings)
+    revision = revise(db, sides, senses) if senses else translation.Revision([], [], [], [], [])
+    summary["words translated again"] = len(revision.words)
+
+    def save(db: sqlite3.Connection) -> None:
+        store.replace_lexicon(db, tables)
+        translation.replace_revision(db, revision)
+
+    return Outcome(save, summary, notes)
+
+
+def _find_pairs(
+    db: sqlite3.Connection, sides: tuple[Side, Side], settings: Settings
+) -> tuple[dict[str, list[tuple]], dict[str, list[MinedSense]], dict[str, object], list[str]]:
+    """The lexicon's rows, the pairs as each language's senses, the summary and its notes."""
+    dictionary, decided = load_dictionary(settings), decisions.read(db, "term")
     collection, sentence_pairs = read_texts(db, sides, dictionary, settings.prune)
     if collection is None:
-        save = partial(store.replace_lexicon, rows={"sentence_pairs": sentence_pairs})
-        return Outcome(save, {"terms": 0}, ["There is no text to find terms in."])
+        return {"sentence_pairs": sentence_pairs}, {}, {"terms": 0}, ["There is no text to find terms in."]
     encoder = (
         partial(encode, settings.encoder, cache=cache_folder())
         if settings.encoder and "encoder" not in settings.without
         else None
     )
     mined = mine(collection, settings.seed, settings.without, encoder)
-    rows = LexiconRows(collection, mined, sides, decisions.read(db, "term"), dictionary)
+    rows = LexiconRows(collection, mined, sides, decided, dictionary)
+    concepts = ConceptRows(collection, rows.pairs(), decided, dictionary, settings.seed)
     summary: dict[str, object] = {**rows.counts(), "new against": editions.describe(settings.dictionaries)}
+    summary["concepts with synonyms"] = len(concepts)
     notes = []
     if mined.estimate is None:
         notes.append("Too few dictionary words occur here to learn from, so there is no estimate of precision.")
@@ -59,9 +78,10 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         summary["hidden words"] = mined.estimate.words
     else:
         notes.append("No hidden dictionary word got a confident pair, so there is no estimate of precision.")
-    tables = rows.tables() | {"sentence_pairs": sentence_pairs}
     summary["confident sentence pairs"] = len({row[:2] for row in sentence_pairs if row[2] >= CONFIDENT})
-    return Outcome(partial(store.replace_lexicon, rows=tables), summary, notes)
+    tables = rows.tables() | {"concept_pairs": concepts.rows(), "sentence_pairs": sentence_pairs}
+    learning = LANGUAGES if settings.senses in ("clustered", "context") else ()
+    return tables, {lang: concepts.senses(lang, settings.senses == "clustered") for lang in learning}, summary, notes
 
 
 def read_texts(

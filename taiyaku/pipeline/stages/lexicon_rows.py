@@ -7,6 +7,7 @@ import numpy as np
 
 from taiyaku.conventions import CONFIDENT
 from taiyaku.db.decisions import Decision
+from taiyaku.lexicon.concepts.pairs import TermPair
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.terms import findings, termhood
 from taiyaku.lexicon.terms.collection import Collection
@@ -54,6 +55,7 @@ class LexiconRows:
         best = self._pairs.take(self._rank == 1)
         self._is_term, self._keyness = termhood.is_term(collection, best), termhood.keyness(collection, best)
         self._categories = findings.categories(collection, self._pairs).tocoo()
+        self._terms_in_rows = list(self._term_rows())
 
     def counts(self) -> dict[str, int]:
         confident = (self._confidence >= CONFIDENT) & (self._rank == 1) & self._is_term[self._term_row]
@@ -63,12 +65,21 @@ class LexiconRows:
             "of them new": int((confident & self._is_new).sum()),
         }
 
+    def pairs(self) -> list[TermPair]:
+        found = []
+        for row, english, confidence in zip(
+            self._term_row.tolist(), self._english, self._confidence.tolist(), strict=True
+        ):
+            _, ja, key, reading, kind, frequency, _, _, is_term = self._terms_in_rows[row]
+            found.append(TermPair(ja, key, *english, confidence, reading, kind, frequency, is_term))
+        return found
+
     def tables(self) -> dict[str, list[tuple]]:
         """Built in full here, so that the write lock is held only for the inserts."""
         places = self._categories
         columns = places.row + 1, self._category_ids[places.col], places.data.astype(float).round(3)
         return {
-            "terms": list(self._term_rows()),
+            "terms": self._terms_in_rows,
             "term_pairs": list(self._pair_rows()),
             "pair_categories": list(zip(*(column.tolist() for column in columns), strict=True)),
             "listed_decisions": [(ja, en) for ja, en in sorted(self._accepted) if self._is_listed(ja, en)],

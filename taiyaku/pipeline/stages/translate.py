@@ -1,7 +1,7 @@
 """The translate stage: from documents to words, their senses, and each occurrence's translation."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from taiyaku.conventions import LANGUAGES
 from taiyaku.db import texts
 from taiyaku.db import translation as tables
 from taiyaku.db.arrays import save_record
-from taiyaku.directories.tree import Tree
 from taiyaku.files.account import Account
 from taiyaku.lexicon.senses.translation import CategorisedTexts, Translated, translate
 from taiyaku.lexicon.text.analysis import analyse
@@ -17,9 +16,8 @@ from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import reviewed_dictionary
 from taiyaku.pipeline.settings import Settings
 from taiyaku.pipeline.stages.outcome import Outcome
+from taiyaku.pipeline.stages.sense_rows import document_choices
 from taiyaku.progress import track
-
-DOCUMENTS_PER_BLOCK = 20_000
 
 
 def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[str, str, str]] = ()) -> Outcome:
@@ -31,20 +29,21 @@ def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[st
         total = len(tree) + len(tree.document_ids)
         corpus = analyse(lang, track(texts.texts(db, lang), f"analysing {LANGUAGES[lang]}", total, "texts"))
         sources[lang] = CategorisedTexts(corpus, tree.text_category, tree.parent)
-    translated = translate(sources, dictionary, rejected, settings.senses, settings.seed)
+    translated = translate(sources, dictionary, rejected, settings.senses)
 
     def save(db: sqlite3.Connection) -> None:
         tables.clear(db)
-        first_word = first_sense = first_cluster = 1
+        first_word = first_sense = 1
         for lang, side in translated.items():
             save_record(db, f"{lang}.corpus", sources[lang].corpus)
             save_record(db, f"{lang}.translation", side.translation)
             save_record(db, f"{lang}.neighbourhood", side.neighbourhood)
-            _save_words(db, side, first_word, first_sense, first_cluster)
-            tables.insert(db, "document_senses", _document_senses(side, trees[lang], first_sense))
+            _save_words(db, side, first_word, first_sense)
+            sense_ids = np.where(side.choices >= 0, side.choices + np.int32(first_sense), np.int32(-1))
+            choices = document_choices(trees[lang], side.translation.counts.indptr, sense_ids, side.confidence)
+            tables.insert(db, "document_senses", choices)
             first_word += len(side.vocabulary)
             first_sense += len(side.candidates.items)
-            first_cluster += side.translation.clusters.shape[1]
 
     summary: dict[str, object] = {}
     for lang, side in translated.items():
@@ -56,9 +55,7 @@ def compute(db: sqlite3.Connection, settings: Settings, mined: Sequence[tuple[st
     return Outcome(save, summary, account.lines())
 
 
-def _save_words(
-    db: sqlite3.Connection, side: Translated, first_word: int, first_sense: int, first_cluster: int
-) -> None:
+def _save_words(db: sqlite3.Connection, side: Translated, first_word: int, first_sense: int) -> None:
     vocabulary, candidates = side.vocabulary, side.candidates
     words = enumerate(zip(vocabulary.words, vocabulary.frequency, strict=True), first_word)
     tables.insert(db, "words", ((i, vocabulary.lang, w.text, w.key, w.reading, count) for i, (w, count) in words))
@@ -69,18 +66,3 @@ def _save_words(
     )
     rows = ((i, word, c.text, c.origin, c.number, *evidence) for i, (c, word, *evidence) in senses)
     tables.insert(db, "senses", rows)
-    members = side.translation.clusters.tocoo()
-    columns = members.row + first_word, members.col + first_cluster, members.data.astype(float).round(3)
-    tables.insert(db, "word_clusters", zip(*(column.tolist() for column in columns), strict=True))
-
-
-def _document_senses(side: Translated, tree: Tree, first_sense: int) -> Iterator[tuple[int, str]]:
-    starts = side.translation.counts.indptr[len(tree) :]
-    for first in range(0, len(tree.document_ids), DOCUMENTS_PER_BLOCK):
-        bounds = starts[first : first + DOCUMENTS_PER_BLOCK + 1]
-        choices, confidence = (values[bounds[0] : bounds[-1]] for values in (side.choices, side.confidence))
-        packed = (choices.astype(np.int64) + first_sense) * 1000 + np.minimum(confidence * 1000, 999).astype(np.int64)
-        kept = np.append(0, np.cumsum(choices >= 0))[bounds - bounds[0]].tolist()
-        values = packed[choices >= 0].tolist()
-        for row, document in enumerate(tree.document_ids[first : first + DOCUMENTS_PER_BLOCK].tolist()):
-            yield document, str(values[kept[row] : kept[row + 1]])

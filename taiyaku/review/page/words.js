@@ -1,4 +1,4 @@
-// A word's translations and sense clusters.
+// A word's translations and concepts.
 
 import { byId, example, get, html, meter } from "./common.js";
 
@@ -20,19 +20,20 @@ function translations(entry, group) {
   return rows.length > 0 && [html("h3", {}, group), html("ol", {}, rows)];
 }
 
-function cluster({ weight, members }) {
-  const chips = members.map(({ text, gloss }) => link(text, gloss && html("small", {}, gloss)));
-  return html("div", { class: "cluster" }, meter(weight, "confident"), html("p", {}, chips));
+function concept({ ja, en, categories }) {
+  const terms = (words) => words.map((word, place) => link(word, !place && words.length > 1 && html("small", {}, "preferred")));
+  const where = html("p", { class: "faint" }, categories.join(" · "));
+  return html("div", { class: "concept" }, html("p", { lang: "ja" }, terms(ja)), html("p", {}, terms(en)), where);
 }
 
 function card(entry) {
-  const clusters = entry.clusters.map(cluster);
+  const concepts = entry.concepts.map(concept);
   return html(
     "section",
     { class: "card" },
     html("h2", {}, html("span", { lang: entry.lang }, entry.word), html("small", {}, entry.reading)),
     html("div", {}, ["dictionary", "mined", "guessed"].map((group) => translations(entry, group))),
-    html("div", {}, html("h3", {}, "sense clusters"), clusters.length ? clusters : "It is in no cluster."),
+    html("div", {}, html("h3", {}, "concepts"), concepts.length ? concepts : "None of its translations is likely."),
   );
 }
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from taiyaku.lexicon.glossing.texts import gloss_text
-from taiyaku.lexicon.glossing.words import Segmenter, Terms
+from taiyaku.lexicon.glossing.words import Segmenter, StoredSense
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.spelling import key
 
@@ -16,17 +16,13 @@ PAIRS = {
 }  # fmt: skip
 
 
-class Unchosen(Segmenter):
-    def chosen(self, text):
-        return {}
-
-
 def gloss(lang, title, body="", accepted=(), mined=(), rejected=()):
     pairs = [pair if lang == "ja" else pair[::-1] for pair in PAIRS.items()]
-    senses = [(key(lang, word), translation, "dictionary", 1, 0) for word, translation in pairs]
-    translation = type("Words", (), {"words": [word for word, _ in pairs]})
-    terms = Terms(dict(accepted), dict(mined), frozenset(rejected))
-    return gloss_text(Unchosen(analyse(lang, [(title, body)]), translation, senses, terms), 0, body)
+    senses = [StoredSense(0, word, key(lang, word), translation, "dictionary", 1) for word, translation in pairs]
+    for word, (translation, confidence) in dict(mined).items():
+        senses.append(StoredSense(0, word, key(lang, word), translation, "mined", 1, mined=confidence, is_mined=True))
+    segmenter = Segmenter(analyse(lang, [(title, body)]), senses, dict(accepted), frozenset(rejected))
+    return gloss_text(segmenter, 0, body, chosen=())
 
 
 @pytest.mark.parametrize(

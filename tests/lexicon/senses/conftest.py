@@ -33,7 +33,7 @@ def translated(dictionary):
         return found
 
     def call(ja=(), en=(), dictionary=dictionary, rejected=frozenset(), method="clustered"):
-        sides = translate({"ja": source("ja", ja), "en": source("en", en)}, dictionary, rejected, method, seed=0)
+        sides = translate({"ja": source("ja", ja), "en": source("en", en)}, dictionary, rejected, method)
         return {lang: choices(side) for lang, side in sides.items()}
 
     return call

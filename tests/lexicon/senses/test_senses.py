@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 
@@ -59,16 +57,6 @@ def test_consonants_that_katakana_lacks_do_not_hide_a_loanword(translated):
     assert translated(["ブリジェッタを使う"], ["use the bridgetter"])["ja"][0]["ブリジェッタ"] == "bridgetter"
 
 
-def test_an_unknown_word_borrows_from_its_cluster(translated):
-    rng = random.Random(0)
-    fruit, vehicles = ["バナナ", "メロン", "マンゴー", "ヌポヌポ"], ["トラック", "タクシー", "バイク", "電車"]
-    japanese = [f"{rng.choice(['甘い', '赤い'])}{word}を{rng.choice(['食べる', '切る'])}" for word in fruit * 8]
-    japanese += [f"{rng.choice(['速い', '古い'])}{word}に{rng.choice(['乗る', '積む'])}" for word in vehicles * 8]
-    english = ["banana melon mango", "truck taxi motorcycle train"]
-    assert translated(japanese, english)["ja"][3]["ヌポヌポ"] in {"banana", "melon", "mango"}
-    assert translated(japanese, english, method="context")["ja"][3]["ヌポヌポ"] is None
-
-
 def test_a_glossary_wins_and_a_rejected_pair_is_never_used(translated, dictionary):
     glossary = dictionary.adding([DictionaryEntry("地震", "", (Sense(("temblor",)),), origin="glossary")])
     assert translated(["地震"], ["earthquake"], glossary)["ja"] == [{"地震": "temblor"}]
@@ -88,7 +76,7 @@ def test_a_side_without_any_translation_has_an_empty_one(dictionary):
         lang: CategorisedTexts(analyse(lang, [(text, "")]), np.array([0]), np.array([-1]))
         for lang, text in texts.items()
     }
-    chosen = translate(sources, dictionary, frozenset(), "clustered", 0)["en"].translation.chosen
+    chosen = translate(sources, dictionary, frozenset(), "clustered")["en"].translation.chosen
     assert (chosen.shape, chosen.nnz) == ((1, 1), 0)
 
 

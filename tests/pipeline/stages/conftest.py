@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 RESULTS = "words senses word_clusters document_senses category_links document_pairs terms term_pairs examples"
-RESULTS += " listing_places english_category_links"
+RESULTS += " concept_pairs sense_categories listing_places english_category_links"
 
 
 @pytest.fixture(scope="session")

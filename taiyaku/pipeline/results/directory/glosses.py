@@ -1,28 +1,38 @@
-"""Glosses of one side's texts, with the senses that translate chose and the terms that are in force."""
+"""Glosses of one side's texts, with the senses that were chosen in them and the decisions on terms."""
 
 import sqlite3
 from functools import cached_property
 
 from taiyaku.db import decisions, directory
 from taiyaku.lexicon.glossing.texts import gloss_text
-from taiyaku.lexicon.glossing.words import LEAST_CONFIDENCE, Segmenter, Terms
+from taiyaku.lexicon.glossing.words import Segmenter, StoredSense
 from taiyaku.pipeline.collection import Side
 
 
 class Glosser:
     def __init__(self, db: sqlite3.Connection, lang: str) -> None:
-        self._db, self._lang = db, lang
+        self._db, self._side = db, Side(db, lang)
 
     def gloss(self, text: int, body: str = "") -> tuple[str, str]:
         """Of the title of a text of the corpus, and of as much of it as `body` has."""
-        return gloss_text(self._segmenter, text, body)
+        return gloss_text(self._segmenter, text, body, self._chosen(text))
+
+    def _chosen(self, text: int) -> set[int]:
+        tree = self._side.tree
+        if text >= len(tree):
+            return directory.chosen_senses(self._db, int(tree.document_ids[text - len(tree)]))
+        # Only translate's arrays have a category's choices. A word that was revised since takes its usual sense.
+        translation = self._side.translation
+        choices = translation.choices[slice(*translation.counts.indptr[text : text + 2])]
+        return directory.unrevised_senses(self._db, (choices[choices >= 0] + self._first_sense).tolist())
+
+    @cached_property
+    def _first_sense(self) -> int:
+        return next(directory.senses(self._db, self._side.lang), [0])[0]
 
     @cached_property
     def _segmenter(self) -> Segmenter:
-        db, side = self._db, Side(self._db, self._lang)
+        db, lang = self._db, self._side.lang
         rejected = frozenset(each.subject() for each in decisions.read(db, "term") if each.verdict == "rejected")
-        rows = directory.terms(db, side.lang, LEAST_CONFIDENCE)
-        accepted = {key: translation for key, translation, _, is_accepted in rows if is_accepted}
-        mined = {key: (translation, confidence) for key, translation, confidence, _ in rows}
-        terms = Terms(accepted, mined, rejected)
-        return Segmenter(side.corpus, side.translation, directory.senses(db, side.lang), terms)
+        senses = map(StoredSense._make, directory.senses(db, lang))
+        return Segmenter(self._side.corpus, senses, directory.accepted_terms(db, lang), rejected)

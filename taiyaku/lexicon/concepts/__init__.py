@@ -1,0 +1,1 @@
+"""Concepts: translation pairs that mean the same, found by clustering both languages in one graph."""
