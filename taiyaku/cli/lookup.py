@@ -40,9 +40,14 @@ def _entry(entry: "Entry") -> Iterator[str]:
     """The only number shown is a confidence, which only what the documents bear out has."""
     reading = f" [{entry.reading}]" if entry.reading and entry.reading != entry.word else ""
     yield click.style(printable(entry.word), bold=True) + printable(reading)
-    used = entry.in_use()
-    unused = [each for each in entry.dictionary if each.confidence is None]
-    for title, found in (("in the documents", used), ("in the dictionary", unused), ("guessed", entry.guessed)):
+    ruled = [each for each in entry.dictionary if each.origin == "glossary" and each.confidence is None]
+    groups = {
+        "in your glossary": ruled,
+        "in the documents": entry.in_use(),
+        "in the dictionary": [each for each in entry.dictionary if each.confidence is None and each not in ruled],
+        "guessed": entry.guessed,
+    }
+    for title, found in groups.items():
         if found:
             yield f"  {title}"
         for place, each in enumerate(found[:SHOWN_SENSES]):

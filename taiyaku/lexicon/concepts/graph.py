@@ -24,7 +24,7 @@ from taiyaku.numeric.vectors import dense_dots, max_product, paired_dots, ranks
 Contexts = Callable[[str, Sequence[str]], sparse.csr_array]
 
 # λ: a pair joins a concept if its mean likeness to the members is higher.
-PENALTY = 0.65
+PENALTY = 0.7
 CANNOT_LINK = -1000.0
 MOST_SHARING = 40  # pairs of one term that are compared with each other, the likeliest first
 DIMENSIONS = 128

@@ -12,27 +12,28 @@ from rapidfuzz.distance import Indel
 
 from taiyaku.lexicon.concepts.pairs import DictionaryFacts, TermPair
 from taiyaku.lexicon.sound.knowledge import KANJI
-from taiyaku.lexicon.sound.romaji import fold
+from taiyaku.lexicon.sound.romaji import fold, romanise
 from taiyaku.lexicon.text.english import FUNCTION_WORDS, root
 
 CERTAIN = 1.0
-SAME_SPELLING = 0.7  # the share of their characters that two spellings of one word have in common
-SHORTEST_SPELT = 4  # characters; in a shorter name, one other character makes another name
-RESPELT_LETTERS = 2  # that a spelling may add: tumour, histological, インターフェイス
+RESPELT_LETTERS = 2  # that a spelling may add: tumour, histological
 CLOSE_CONTEXTS = 0.15  # a cosine that only words which are used alike reach
 
 # In log odds. For two Japanese terms:
-JAPANESE_ALONE = -3.0
-FOR_GLOSSES, FOR_KANJI, FOR_CONTEXTS = 5.0, 1.4, 2.2
-FOR_A_PHRASE, FOR_A_LOANWORD, FOR_A_LATER_SENSE = 3.6, 1.5, -1.5
+JAPANESE_ALONE = -3.2
+FOR_GLOSSES, FOR_KANJI, FOR_CONTEXTS = 4.8, 0.8, 2.4
+FOR_A_PHRASE, FOR_A_LOANWORD, FOR_POLYSEMY = 4.0, 1.6, -1.5
 # For two English terms:
-ENGLISH_ALONE, FOR_ONE_SENSE, FOR_MEANING, FOR_ENGLISH_CONTEXTS = -3.8, 2.4, 5.5, 0.5
+ENGLISH_ALONE, FOR_ONE_SENSE, FOR_MEANING, FOR_ENGLISH_CONTEXTS = -4.3, 2.4, 5.5, 0.5
 
 _KATAKANA = re.compile("[ァ-ヶー]+")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _JOINTS = re.compile("^お|[のノヶケが之々]")
 # What tells the members of a series apart: numbers, and letters that stand alone.
 _SERIAL = re.compile("[0-9]+|[一二三四五六七八九十]+|(?<![a-zà-ÿ])[a-zα-ω]{1,2}(?![a-zà-ÿ])")
+_LINKS = set("用性化的型式")  # what may stand between a compound's parts and add nothing
+# What spellings of one loanword differ in: inner vowels, glides and voicing.
+_LOAN_SOUNDS, _LOAN_VOWELS = str.maketrans("vz", "bs"), re.compile("[aeiouyw-](?=.)")
 _PART_OF_SPEECH = {"name": "noun", "collocation": "verb"}
 
 
@@ -42,8 +43,10 @@ class ListedPair(NamedTuple):
 
     @property
     def is_name(self) -> bool:
-        """A capital alone may be that of a menu's label."""
-        return self.facts.is_name or (self.pair.kind == "name" and self.pair.en[0].isupper())
+        """Capitals may be those of a menu's label, which is seldom all in kanji. MeCab misses many a name."""
+        capitals = [word[0].isupper() for word in self.pair.en.split() if word not in FUNCTION_WORDS]
+        is_kanji = len(KANJI.findall(self.pair.ja)) == len(self.pair.ja) and len(capitals) > 1
+        return self.facts.is_name or (any(capitals) if self.pair.kind == "name" else is_kanji and all(capitals))
 
     @property
     def part_of_speech(self) -> str:
@@ -68,7 +71,7 @@ def of_japanese(one: ListedPair, other: ListedPair, contexts: float) -> float | 
         + FOR_CONTEXTS * min(contexts / CLOSE_CONTEXTS, 1)
         + FOR_A_PHRASE * (len(_content_words(one.pair.en_key)) > 1)
         + FOR_A_LOANWORD * (sum(_KATAKANA.fullmatch(key) is not None for key in keys) == 1)
-        + FOR_A_LATER_SENSE * (2 - one.facts.is_usual - other.facts.is_usual)
+        + FOR_POLYSEMY * sum(not each.facts.is_usual or len(each.facts.senses) > 1 for each in (one, other))
     )
 
 
@@ -83,7 +86,7 @@ def of_english(one: ListedPair, other: ListedPair, meaning: float, contexts: flo
         return CERTAIN
     if sorted(map(fold, fewer)) == sorted(map(fold, more)):
         # "Support library" is not "library support", but a name may come in either order, and "of" turns a phrase.
-        return CERTAIN if is_name or keys[0].count(" ") != keys[1].count(" ") else None
+        return CERTAIN if is_name or (fewer != more and keys[0].count(" ") != keys[1].count(" ")) else None
     is_derived = list(map(root, fewer)) == list(map(root, more)) and abs(len(keys[0]) - len(keys[1])) > RESPELT_LETTERS
     is_other_sense = not is_one_sense and (bool(one.facts.senses and other.facts.senses) or set(fewer) < set(more))
     if is_name or is_derived or is_other_sense:
@@ -97,17 +100,14 @@ def of_english(one: ListedPair, other: ListedPair, meaning: float, contexts: flo
 
 
 def _is_respelling(one: ListedPair, other: ListedPair) -> bool:
-    """One word in kana and in kanji, with other kana between its kanji, or with a character in another form."""
+    """One word in kana and in kanji, or with other kana or kanji. Names that only sound alike may be two people's."""
     keys = one.pair.ja_key, other.pair.ja_key
-    is_alike = Indel.normalized_similarity(*keys) >= SAME_SPELLING and min(map(len, keys)) >= SHORTEST_SPELT
     if all(map(_KATAKANA.fullmatch, keys)):
-        return is_alike and abs(len(keys[0]) - len(keys[1])) <= RESPELT_LETTERS
+        return _loan_key(keys[0]) == _loan_key(keys[1])
     if _JOINTS.sub("", keys[0]) == _JOINTS.sub("", keys[1]):
         return True
-    if not one.pair.reading or one.pair.reading != other.pair.reading:
+    if one.is_name or other.is_name or not one.pair.reading or one.pair.reading != other.pair.reading:
         return False
-    if one.is_name or other.is_name:
-        return is_alike and _SERIAL.findall(keys[0]) == _SERIAL.findall(keys[1])
     is_one_entry = bool(one.facts.glosses) and one.facts.glosses == other.facts.glosses
     return is_one_entry or not all(map(KANJI.search, keys)) or _HIRAGANA.sub("", keys[0]) == _HIRAGANA.sub("", keys[1])
 
@@ -115,14 +115,21 @@ def _is_respelling(one: ListedPair, other: ListedPair) -> bool:
 def _is_a_relative(one: ListedPair, other: ListedPair) -> bool:
     """Whether Japanese marks a difference that the shared English hides."""
     shorter, longer = sorted((one.pair.ja_key, other.pair.ja_key), key=len)
+    is_inserted = Indel.distance(shorter, longer) == len(longer) - len(shorter)
+    kanji, serials = ([pattern.findall(key) for key in (shorter, longer)] for pattern in (KANJI, _SERIAL))
     valencies = one.facts.valency, other.facts.valency
     return (
-        (shorter in longer and not (one.facts.glosses and one.facts.glosses == other.facts.glosses))  # 調査結果
+        shorter in longer  # 結果, 調査結果
+        or (is_inserted and not _LINKS.issuperset(set(kanji[1]) - set(kanji[0])))  # 麻疹症状, 麻疹様症状
         or sorted(shorter) == sorted(longer)  # システム統計, 統計システム
-        or _SERIAL.findall(shorter) != _SERIAL.findall(longer)
-        or (one.part_of_speech == "verb" and KANJI.findall(shorter) == KANJI.findall(longer) != [])  # 変わる, 変える
+        or (all(serials) and serials[0] != serials[1])
+        or (one.part_of_speech == "verb" and kanji[0] == kanji[1] != [])  # 変わる, 変える
         or (one.part_of_speech == "verb" and all(valencies) and valencies[0].isdisjoint(valencies[1]))
     )
+
+
+def _loan_key(katakana: str) -> str:
+    return _LOAN_VOWELS.sub("", fold(romanise(katakana)).translate(_LOAN_SOUNDS))
 
 
 def _content_words(key: str) -> list[str]:

@@ -63,6 +63,9 @@ def test_synonyms_and_variants_are_one_concept(dictionary, texts):
         ("津波警報=tsunami warning", "津波警報解除=tsunami warning"),
         ("第一避難所=evacuation site", "第二避難所=evacuation site"),
         ("康夫[やすお]=Yasuo/name", "安男[やすお]=Yasuo/name"),
+        ("麻疹症状=measles symptom", "麻疹様症状=measles symptom"),
+        ("シェード=shade", "シェーダ=shade"),
+        ("山田久義=Hisayoshi YAMADA", "山田寿吉=Hisayoshi YAMADA"),
         ("競馬=horse race", "競馬=race horse"),
     ],
 )

@@ -161,3 +161,10 @@ def test_says_which_stage_is_missing(made):
         Database(made.path).lookup("地震")
     with pytest.raises(TaiyakuError, match="taiyaku align"):
         list(made.rows("categories"))
+
+
+def test_a_glossary_comes_before_what_the_documents_say(taiyaku, own_db, tmp_path):
+    (tmp_path / "house.csv").write_text("ja,en\n火山,fire mountain\n", encoding="utf-8")
+    taiyaku("run", "--glossary", tmp_path / "house.csv", "--db", own_db)
+    shown = taiyaku("lookup", "火山", "--exact", "--db", own_db).stdout
+    assert shown.index("fire mountain") < shown.index("volcano")
