@@ -65,6 +65,11 @@ class Heading(NamedTuple):
         return self.header == numbered(len(self.header))
 
 
+def is_column_number(name: str) -> bool:
+    """A longer number is a header, such as a year."""
+    return bool(re.fullmatch("[1-9][0-9]{0,2}", name))
+
+
 def numbered(width: int) -> list[str]:
     """The header of a table that has none."""
     return [f"column {number + 1}" for number in range(width)]
@@ -95,10 +100,10 @@ class Columns:
                 continue
             if not name:
                 places[role] = []
+            elif is_column_number(name):
+                places.setdefault(role, []).extend([int(name) - 1] * (int(name) <= len(header)))
             elif word_key(name) in keys:
                 places.setdefault(role, []).append(keys.index(word_key(name)))
-            elif name.isdecimal() and 0 < int(name[:9]) <= len(header):
-                places.setdefault(role, []).append(int(name[:9]) - 1)
         return places
 
     def locate(self, header: Sequence[str], lang: str | None = None) -> Places:
@@ -130,7 +135,7 @@ class Columns:
         """The header is the row that has the most roles. A table whose columns are named by number may have none."""
         found = [Heading(start, cells, self.locate(cells)) for start, (_, cells) in enumerate(rows, 1)]
         best = max((each for each in found if not self.missing(each.places)), key=_roles, default=None)
-        by_number = any(name.isdecimal() and role in self.names for role, name in self.named)
+        by_number = any(is_column_number(name) and role in self.names for role, name in self.named)
         if best and by_number and not Columns(self.names, ()).locate(best.header):
             return best._replace(start=best.start - 1, header=numbered(len(best.header)))
         return best

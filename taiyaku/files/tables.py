@@ -12,7 +12,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Account, Taken
-from taiyaku.files.columns import Columns, Heading, Named, Places, headers_of, word_key
+from taiyaku.files.columns import Columns, Heading, Named, Places, headers_of, is_column_number, word_key
 from taiyaku.files.grids import CellGrid, grids
 from taiyaku.files.markup import UNCLEAN, clean
 from taiyaku.files.output import unguard
@@ -156,7 +156,7 @@ def unfound(named: Named, account: Account) -> list[str]:
     return [
         f"no table has a column named {name}, which --column {role}={name} asks for"
         for role, name in named
-        if name and not name.isdecimal() and word_key(name) not in headers
+        if name and not is_column_number(name) and word_key(name) not in headers
     ]
 
 

@@ -13,9 +13,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from taiyaku.directories.alignment.anchors import CategoryFinder
+from taiyaku.directories.alignment.given_links import read_links
+from taiyaku.directories.sources.formats import read_paths
+from taiyaku.directories.sources.records import Reading
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.account import Account
 from taiyaku.files.rows import delimited_rows
-from taiyaku.lexicon.dictionary.formats import read_dictionary
+from taiyaku.lexicon.dictionary.formats import read_dictionary, read_glossary
 
 MUTANTS = int(os.environ.get("MUTANTS", "60"))
 PIECES = [
@@ -123,3 +128,30 @@ def test_rows_are_what_csv_wrote(rows, delimiter):
     csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
     read = [cells for _, cells in delimited_rows(io.StringIO(text.getvalue()), delimiter, "table")]
     assert [[cell.strip() for cell in row] for row in read] == [[cell.strip() for cell in row] for row in rows]
+
+
+HEADERS = "category categories カテゴリ名 category_id id parent parent_id code level name text url lang 大分類 中分類"
+HEADERS += " 大分類コード 中分類コード name_ja name_en ja en source target status decision correction ja_id 甲 乙"
+CELLS = "||1|2|01|011|1.0|>|楽器|竪琴|楽器 > 笛|Music|Music > Harps, Gifts|a/b|JA|EN|NG"
+
+
+def test_any_mix_of_columns_is_read_or_refused(write):
+    rng, headers = random.Random(0), HEADERS.split()
+    finder = CategoryFinder(["楽器", "Music"])
+    for _ in range(600):
+        header = rng.sample(headers, rng.randint(1, 5))
+        rows = [header] * rng.randint(0, 1) + [
+            rng.choices(CELLS.split("|"), k=len(header) - (rng.random() < 0.1)) for _ in range(rng.randint(0, 4))
+        ]
+        path = write("t", "\n".join("\t".join(row) for row in rows))
+        roles = rng.choices(
+            ["category", "categories", "code", "parent", "title", "ja", "en", "status"], k=rng.choice([0, 0, 1, 2])
+        )
+        named = tuple((role, rng.choice([*header, "", "1", "2"])) for role in roles)
+        with suppress(TaiyakuError):
+            for _, records in read_paths([(path, "t")], Reading(columns=named)):
+                assert all(record.lang in ("ja", "en") and all(record.path.split("/")) for record in records)
+        with suppress(TaiyakuError):
+            assert all(entry.word for entry in read_glossary(path, named))
+        with suppress(TaiyakuError):
+            read_links(path, finder, finder, named, Account())

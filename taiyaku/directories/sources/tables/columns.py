@@ -48,7 +48,7 @@ class SourceColumns(Columns):
         )
         if len(given.get("category", ())) > 1:
             places = _only(places, "levels", places.pop("category"))
-        elif role := next((role for role in ("category", "categories") if role in given), None):
+        elif role := next((role for role in ("category", "categories") if given.get(role)), None):
             is_plural = "categories" in _usual().locate([header[at] for at in given[role]])
             places = _only(places, "categories" if is_plural else role, given[role])
         elif len(levels) > 1 and set(places.get("category", ())) <= set(levels):
