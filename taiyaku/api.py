@@ -1,6 +1,6 @@
 """taiyaku from Python: run the pipeline, and query and review its database. docs/database.md has examples."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -157,7 +157,9 @@ class Database:
         with connect(self.path) as db:
             return decide.decide(db, decisions)
 
-    def import_decisions(self, path: StrPath, *, encoding: str | None = None) -> int:
+    def import_decisions(
+        self, path: StrPath, *, encoding: str | None = None, columns: Sequence[tuple[str, str]] = ()
+    ) -> int:
         """As `taiyaku review --import`. Returns how many decisions were new or changed."""
         with connect(self.path) as db, decoding(encoding):
-            return len(record(db, decide.read_sheet(db, Path(path))))
+            return len(record(db, decide.read_sheet(db, Path(path), columns)))

@@ -13,10 +13,12 @@ from taiyaku.files.verdicts import Ruling, meaning_of
 from taiyaku.spelling import is_japanese
 
 CLEAR_MAJORITY = 0.6
+MOSTLY_ROMAJI = 0.85  # an English word seldom is all open syllables
 MORE_VARIED = 1.4
 MOST_COLUMNS = 40  # among which a pair is looked for
 _ENGLISH_WORD = re.compile(r"(?<![\w./:-])[A-Za-z]{2,}(?![\w:]|[.-]\w*\d)")
 _KANA_ONLY = re.compile("[ぁ-ヿ ・]+")
+_ROMAJI = re.compile(r"(?:(?:[kgsztdnhbpmrfj]{1,2}|[cs]h|t[cs]h?)?[yw]?[aiueoāīūēōâîûêô]|[nm' -])++")
 _LANGUAGE_CODE = re.compile(r"[A-Za-z]{2}(?:[-_]\w{2,4})?")
 
 
@@ -55,6 +57,8 @@ class PairColumns(Columns):
         if below and (pair := self._pair(below, width, known[top], header)) and _names(header, known[top], pair):
             return Heading(top + 1, header + [""] * (width - len(header)), known[top] | pair)
         below = [rows[start] for start in wide]
+        if len(below) == 1 and sum(bool("".join(cells).strip()) for _, cells in rows[top:]) > 2:
+            return None  # a header above a column of names
         places = self.given(numbered(width)) | _by_values(below, width)
         pair = self._pair(below, width, places, None)
         if not pair or (len(below) > 1 and _names(header, known[top], pair) and not places.keys() & {"ja", "en"}):
@@ -81,6 +85,9 @@ class PairColumns(Columns):
             if any(
                 variety[at] > MORE_VARIED * variety[first] for at in free[2:] for first in free[:2] if not told[first]
             ):
+                return None
+            # Romaji before more text may be the reading, or the English of a word such as sushi.
+            if free[2:] and any(not told[at] and _are_romanised(_column(rows, at)) for at in free[:2]):
                 return None
             free = free[:2]
         fitting = [pair for pair in permutations(free, 2) if _fits(rows, *pair)]
@@ -123,6 +130,10 @@ def _by_values(rows: Sequence[Row], width: int) -> Places:
         elif all(map(_KANA_ONLY.fullmatch, cells)) and any(map(is_japanese, _column(rows, at - 1))):
             places.setdefault("reading", [at])
     return places
+
+
+def _are_romanised(cells: Sequence[str]) -> bool:
+    return sum(bool(_ROMAJI.fullmatch(cell.lower())) for cell in cells) > MOSTLY_ROMAJI * len(cells)
 
 
 def _fits(rows: Sequence[Row], ja: int, en: int) -> bool:

@@ -37,8 +37,21 @@ class Table:
     ) -> None:
         self.name, self.sheet, self.header, self.places = grid.name, grid.sheet, heading.header, heading.places
         self.above = grid.head[: heading.start]  # with the header
-        self._rows = chain(grid.head[heading.start :], grid.rest)
+        self._rows: Iterator[Row] = chain(grid.head[heading.start :], grid.rest)
         self.columns, self.account, self._on_damage = columns, account, on_damage
+
+    def measure_indentation(self, role: str) -> None:
+        """If the column is an outline, which its first rows show, add a column with the depth of each row."""
+        at, width = self.places[role][0], len(self.header)
+        self._rows = chain(first := list(islice(self._rows, limits.MAX_HEADER_LINE)), self._rows)
+        depths = [depth for _, cells in first if (depth := _indentation(cells[at : at + 1]))]
+        if depths[:1] == ["0"] and 2 * depths.count("0") <= len(depths):
+            self._rows = (
+                (line, [*cells[:width], *[""] * (width - len(cells)), _indentation(cells[at : at + 1]), *cells[width:]])
+                for line, cells in self._rows
+            )
+            self.header = [*self.header, "indentation"]
+            self.places = self.columns.locate(self.header)
 
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"
@@ -113,6 +126,12 @@ def _pairings(places: Places) -> Iterator[Places]:
             for role, each in flags.items()
         }
         yield places | own | {"ja": [pair[0]], "en": [pair[1]]}
+
+
+def _indentation(cells: list[str]) -> str:
+    """Of the one cell, or empty if there is none."""
+    text = "".join(cells).replace("\u3000", "  ").expandtabs()
+    return str(len(text) - len(text.lstrip())) if text.strip() else ""
 
 
 def _is_comment(text: str) -> bool:

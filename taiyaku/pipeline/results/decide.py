@@ -1,11 +1,13 @@
 """Checking a reviewer's decisions, and reading them from a spreadsheet."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from taiyaku.conventions import OTHER, RELATIONS
 from taiyaku.db import decisions
+from taiyaku.db.alignment import external_ids
 from taiyaku.db.decisions import KINDS, VERDICTS, Decision
 from taiyaku.db.reading import categories_named, category_exists, find_category, listing_languages, snapshot, url_exists
 from taiyaku.errors import TaiyakuError
@@ -110,19 +112,26 @@ def _decisions_in(db: sqlite3.Connection, row: dict[str, str]) -> Iterator[Decis
     yield corrected
 
 
+def _renamed(db: sqlite3.Connection, row: dict[str, str], paths: Callable[[str], dict[str, str]]) -> dict[str, str]:
+    """Today's paths, by their ids, of the categories that were renamed or moved while the sheet was away."""
+    gone = (lang for lang in OTHER if row[f"{lang}_id"] and not category_exists(db, lang, row[lang]))
+    return {lang: paths(lang).get(row[f"{lang}_id"], row[lang]) for lang in gone}
+
+
 def read_sheet(db: sqlite3.Connection, path: Path, named: Named = (), account: Account | None = None) -> list[Decision]:
     """The decisions in a table with the columns ja, en and decision. Rows without one are passed over."""
     account = account or Account()
     verdict = {role: names for role, names in headers_of("verdict").items() if role in ("decision", "correction")}
     columns = Columns(headers_of("decisions") | verdict, [["ja", "en", "decision"], ["ja", "en", "correction"]], named)
     found: dict[tuple[str, ...], tuple[str, Decision]] = {}
+    paths = cache(lambda lang: dict(external_ids(db, lang)))
     with snapshot(db), open_tables(path, columns, "decisions", account) as tables:
         for place, row in ((table.place(line), row) for table in tables for line, row in table.records()):
             if not row["correction"] and (not row["decision"] or meaning_of(row["decision"]) == "open"):
                 account.left_out["rows with no decision"] += 1
                 continue
             try:
-                for decision in _decisions_in(db, row):
+                for decision in _decisions_in(db, row | _renamed(db, row, paths)):
                     subject = (decision.kind, *decision.subject())
                     earlier, other = found.get(subject, (place, decision))
                     if other.verdict != decision.verdict:

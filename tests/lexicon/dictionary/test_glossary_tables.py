@@ -101,3 +101,10 @@ def test_a_row_that_is_not_settled_is_neither_used_nor_forbidden(write):
 def test_a_decision_that_is_not_understood_is_refused(write):
     with pytest.raises(TaiyakuError, match="line 2: the decision is 'x'"):
         pairs(write("glossary", "ja,en,decision\n竪琴,harp,x\n"))
+
+
+def test_romaji_may_be_a_reading_or_the_english(write):
+    glossary = write("g.csv", "竪琴,tategoto,harp\n弦,gen,string\n")
+    with pytest.raises(TaiyakuError, match="--column"):
+        pairs(glossary)
+    assert pairs(glossary, [("ja", "1"), ("en", "3")]) == PAIRS

@@ -168,3 +168,10 @@ def test_decisions_outlive_a_recrawl_and_a_rerun(own_db, sample, tmp_path):
     assert english(database, "categories", link["ja"]) == ["Sports/Cricket"]
     with closing(sqlite3.connect(own_db)) as db:  # the model itself now has the link
         assert db.execute("SELECT rank FROM links WHERE status = 'accepted'").fetchall() == [(1,)]
+
+
+def test_a_sheet_that_was_away_during_a_renaming_is_matched_by_its_ids(made, tmp_path):
+    sheet = tmp_path / "links.csv"
+    sheet.write_text("ja,en,ja_id,en_id,評価\n理科/火山,Nature/Volcanoes,12,22,accept\n", encoding="utf-8")
+    assert made.import_decisions(sheet, columns=[("decision", "評価")]) == 1
+    assert [(row["ja"], row["en"]) for row in made.rows("decisions")] == [("科学/火山", "Science/Volcanoes")]

@@ -24,6 +24,7 @@ LIST_LINE = re.compile(r"(?:(\d+) - |([!-~]+) +: )?([^#].*)")
 _BETWEEN_SYNONYMS = [re.compile(each) for each in ("[|｜\n]", " > ", "[;；]", "、")]
 _WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # as a data frame writes a column of ids that has gaps
 _PATH = re.compile(r">|/.*/")
+_OUTLINE_ROLES = {"category", "category_name", "category_id", "id", "lang", "definition", "synonyms"}
 _EMPTY = dict.fromkeys([*headers_of("source"), "depth"], "")
 
 Cells = dict[str, str]
@@ -31,8 +32,13 @@ Above = dict[int, str]  # the steps that earlier rows gave, by column or by dept
 
 
 def read_table(stream: IO[bytes], name: str, path: PurePosixPath, reading: Reading) -> Iterator[Record]:
-    columns = source_columns(reading.columns)
-    return _read(lambda account: find_tables(stream, name, columns, account, account.damage), name, path, reading)
+    def tables(account: Account) -> Iterator[Table]:
+        for table in find_tables(stream, name, source_columns(reading.columns), account, account.damage):
+            if table.places.keys() <= _OUTLINE_ROLES:
+                table.measure_indentation("category" if "category" in table.places else "category_name")
+            yield table
+
+    return _read(tables, name, path, reading)
 
 
 def read_list(stream: IO[bytes], name: str, path: PurePosixPath, reading: Reading) -> Iterator[Record]:
