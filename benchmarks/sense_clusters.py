@@ -60,6 +60,17 @@ GROUPINGS = {
 }
 
 
+def counting(name, broken):
+    """One of GROUPINGS, which notes how many cannot-links it breaks."""
+
+    def group(graph, seed):
+        cluster, (one, other) = GROUPINGS[name](graph, seed), sparse.triu(graph < 0).nonzero()
+        broken[name] = int((cluster[one] == cluster[other]).sum())
+        return cluster
+
+    return group
+
+
 def neighbours(vectors):
     found = nearest(strongest(vectors, SEARCHED_CONTEXTS), vectors, NEIGHBOURS + 1)[0]
     found[found == np.arange(len(found))[:, None]] = -1
@@ -159,12 +170,13 @@ def main():
     unknown = {
         japanese_key(r["ja"]): en for r, en in read_gold(args.terms, ["ja", "en", "kind"]) if r["kind"] == "kanji"
     }
-    changes = {name: patch.object(concept_rows, "find_concepts", grouping) for name, grouping in GROUPINGS.items()}
+    broken = {}
+    changes = {name: patch.object(concept_rows, "find_concepts", counting(name, broken)) for name in GROUPINGS}
     if senses or unknown:
         changes["RB on a graph of words"] = patch.object(extract, "ConceptRows", weighed_by(word_graph))
         changes["RB on pairs that are used alike"] = patch.object(extract, "ConceptRows", weighed_by(usage_graph))
 
-    print("| Clustering | Senses | Unknown words | Concepts | Of them as RB's |\n|---|---|---|---|---|")
+    print("| Clustering | Senses | Unknown words | Concepts | Of them as RB's | Broken |\n|---|---|---|---|---|---|")
     with (
         tempfile.TemporaryDirectory() as scratch,
         patch.object(extract, "read_texts", once(extract.read_texts)),
@@ -177,7 +189,8 @@ def main():
             with closing(sqlite3.connect(copy)) as db:
                 results[name] = scores(db, senses, unknown), concepts(db)
     for name, (figures, found) in results.items():
-        print(f"| {name} | {' | '.join(figures)} | {len(found)} | {len(set(found) & set(results['RB'][1]))} |")
+        counts = len(found), len(set(found) & set(results["RB"][1])), broken.get(name, "")
+        print("", name, *figures, *counts, "", sep=" | ")
     for name in GROUPINGS if args.sample else ():
         found = results[name][1]
         print(f"\n{name}:", *random.Random(args.seed).sample(found, min(args.sample, len(found))), sep="\n")

@@ -31,6 +31,7 @@ def refuse_huge(place: str) -> None:
 def delimited_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[Row]:
     """Cells quoted as `csv` does. A stray quote is plain text, and swallows no rows."""
     number, reread, width = 1, 0, 0
+    indented, spaced_quote = (re.compile(f"(?:^|{re.escape(delimiter)}){start}") for start in (" ", ' +"'))
     while True:
         lines, unread = tee(lines)
         reader, first = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True), number
@@ -42,6 +43,8 @@ def delimited_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[
                     if _are_rows(own, delimiter, width):
                         unread = chain(own, unread)
                         break
+                elif indented.search(own[0]) and not spaced_quote.search(own[0]):
+                    cells = next(csv.reader(own, delimiter=delimiter))  # an outline's spaces count
                 yield number, cells or [""]
                 number, width = number + len(own), len(cells) or width
             else:

@@ -8,12 +8,12 @@ import math
 import re
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from taiyaku.lexicon.concepts.pairs import DictionaryFacts, TermPair
 from taiyaku.lexicon.sound.knowledge import KANJI
 from taiyaku.lexicon.sound.romaji import fold, romanise
-from taiyaku.lexicon.text.english import FUNCTION_WORDS, root
+from taiyaku.lexicon.text.english import FUNCTION_WORDS
 
 CERTAIN = 1.0
 RESPELT_LETTERS = 2  # that a spelling may add: tumour, histological
@@ -87,9 +87,8 @@ def of_english(one: ListedPair, other: ListedPair, meaning: float, contexts: flo
     if sorted(map(fold, fewer)) == sorted(map(fold, more)):
         # "Support library" is not "library support", but a name may come in either order, and "of" turns a phrase.
         return CERTAIN if is_name or (fewer != more and keys[0].count(" ") != keys[1].count(" ")) else None
-    is_derived = list(map(root, fewer)) == list(map(root, more)) and abs(len(keys[0]) - len(keys[1])) > RESPELT_LETTERS
     is_other_sense = not is_one_sense and (bool(one.facts.senses and other.facts.senses) or set(fewer) < set(more))
-    if is_name or is_derived or is_other_sense:
+    if is_name or is_other_sense or (len(more) == 1 and _are_derivatives(*keys)):
         return None
     return _probability(
         ENGLISH_ALONE
@@ -123,9 +122,16 @@ def _is_a_relative(one: ListedPair, other: ListedPair) -> bool:
         or (is_inserted and not _LINKS.issuperset(set(kanji[1]) - set(kanji[0])))  # 麻疹症状, 麻疹様症状
         or sorted(shorter) == sorted(longer)  # システム統計, 統計システム
         or (all(serials) and serials[0] != serials[1])
+        or (not any(kanji) and _are_derivatives(shorter, longer, ending=1))  # ぼかす, ぼかせる
         or (one.part_of_speech == "verb" and kanji[0] == kanji[1] != [])  # 変わる, 変える
         or (one.part_of_speech == "verb" and all(valencies) and valencies[0].isdisjoint(valencies[1]))
     )
+
+
+def _are_derivatives(one: str, other: str, ending: int = RESPELT_LETTERS) -> bool:
+    """Whether two words start alike, and differ by more than `ending` characters: dryness and drying."""
+    shared = Prefix.similarity(one, other)
+    return shared > ending and 2 * shared >= min(len(one), len(other)) and Levenshtein.distance(one, other) > ending
 
 
 def _loan_key(katakana: str) -> str:

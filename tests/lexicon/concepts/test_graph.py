@@ -66,6 +66,8 @@ def test_synonyms_and_variants_are_one_concept(dictionary, texts):
         ("麻疹症状=measles symptom", "麻疹様症状=measles symptom"),
         ("シェード=shade", "シェーダ=shade"),
         ("山田久義=Hisayoshi YAMADA", "山田寿吉=Hisayoshi YAMADA"),
+        ("湿り=wetness", "湿り=wetting"),
+        ("シミュレート=simulation", "シミュレーション=simulation"),
         ("競馬=horse race", "競馬=race horse"),
     ],
 )
