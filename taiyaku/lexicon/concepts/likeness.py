@@ -56,7 +56,7 @@ class ListedPair(NamedTuple):
 def of_japanese(one: ListedPair, other: ListedPair, contexts: float) -> float | None:
     """Of two pairs with the same English. `contexts` is the cosine of their Japanese terms' contexts."""
     keys = one.pair.ja_key, other.pair.ja_key
-    if one.facts.preference and other.facts.preference and one.facts.glosses == other.facts.glosses:
+    if one.facts.headword and one.facts.headword == other.facts.headword:
         return CERTAIN
     if one.part_of_speech != other.part_of_speech:
         return None

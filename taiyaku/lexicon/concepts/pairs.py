@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.dictionary.entries import SYNONYM_OF
+from taiyaku.spelling import japanese_key, normalise
 
+LATER_TERM = 0.01  # what a glossary's further Japanese terms count against its first
 VALENCIES = frozenset(("vt", "vi"))
 
 
@@ -29,10 +32,11 @@ class DictionaryFacts(NamedTuple):
 
     senses: frozenset[int] = frozenset()  # of the Japanese term, that have this English
     glosses: frozenset[str] = frozenset()  # the keys of all the English in the first of those senses
-    preference: float = 0.0  # of a glossary for it: 1 for its first translation
+    preference: float = 0.0  # of a glossary for it: 1 for its first pair of an entry
     is_name: bool = False
     is_usual: bool = True  # False for a later or rarer sense
     valency: frozenset[str] = frozenset()  # of a verb: vt, vi or both
+    headword: str = ""  # the key of the first Japanese term, where a glossary's entry has several
 
 
 def look_up_pair(pair: TermPair, dictionary: Dictionary) -> DictionaryFacts:
@@ -42,11 +46,13 @@ def look_up_pair(pair: TermPair, dictionary: Dictionary) -> DictionaryFacts:
         return DictionaryFacts()
     first = own[0]
     kin = [gloss for gloss in entry if gloss.origin == first.origin]
+    headword = next((japanese_key(normalise(tag[1:])) for tag in first.tags if tag.startswith(SYNONYM_OF)), "")
     return DictionaryFacts(
         frozenset(gloss.sense for gloss in own if gloss.origin == first.origin),
         frozenset(gloss.key for gloss in kin if gloss.sense == first.sense),
-        first.weight * (first.origin == "glossary"),
+        first.weight * (first.origin == "glossary") * (1 if headword in ("", pair.ja_key) else LATER_TERM),
         first.origin == "name",
         max(kin, key=lambda gloss: gloss.weight).sense == first.sense,
         VALENCIES.intersection(first.tags),
+        headword,
     )

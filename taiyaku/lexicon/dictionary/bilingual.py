@@ -39,7 +39,6 @@ class Dictionary:
         }
         self._tags = [tuple(tags) for tags in json.loads((cache_dir / "tags.json").read_text(encoding="utf-8"))]
         self._added: dict[str, dict[str, list[Gloss]]] = {"ja": {}, "en": {}}
-        self._hidden: frozenset[str] = frozenset()
         self.forbidden: frozenset[tuple[str, str]] = frozenset()  # pairs of keys, which are never translations
 
     def glosses(self, word: str) -> list[Gloss]:
@@ -51,18 +50,16 @@ class Dictionary:
         return self.translations("en", en_key, limit)
 
     def translations(self, lang: str, key: str, limit: int | None = None) -> list[Gloss]:
-        if lang == "ja" and key in self._hidden:
-            return []
         read, size = PACKED_ROW.unpack_from, PACKED_ROW.size
         found = [self._gloss(lang, read(self._bytes, row * size)) for row in self._rows(lang, key)[:limit]]
         if added := self._added[lang].get(key):
             found = added + found
         if self.forbidden:
             found = [g for g in found if ((key, g.key) if lang == "ja" else (g.key, key)) not in self.forbidden]
-        return [gloss for gloss in found if gloss.key not in self._hidden] if lang == "en" and self._hidden else found
+        return found
 
     def has(self, lang: str, key: str) -> bool:
-        if self._hidden or self.forbidden:
+        if self.forbidden:
             return bool(self.translations(lang, key))
         return key in self._added[lang] or len(self._rows(lang, key)) > 0
 
@@ -79,9 +76,8 @@ class Dictionary:
         bounds = [0, *(np.flatnonzero(changes) + 1).tolist(), len(rows)]
         for start, end in pairwise(bounds):
             entry = rows[start:end].tolist()
-            if not self._hidden or self._strings.restore_key(entry[0][1]) not in self._hidden:
-                glosses = [self._gloss("ja", row) for row in entry]
-                yield self._strings.restore_key(entry[0][0]), glosses[0].reading, glosses
+            glosses = [self._gloss("ja", row) for row in entry]
+            yield self._strings.restore_key(entry[0][0]), glosses[0].reading, glosses
 
     def phrase_hashes(self, lang: str) -> np.ndarray:
         """What `find_phrases` looks for."""
@@ -89,12 +85,6 @@ class Dictionary:
 
         added = [*self._added[lang], *(g.text for gs in self._added["en"].values() for g in gs if lang == "ja")]
         return np.concatenate([self._arrays[f"base-{lang}-phrases"], phrase_hashes(lang, added)])
-
-    def without(self, ja_keys: Iterable[str]) -> "Dictionary":
-        """A view that does not know these Japanese words, in either direction."""
-        view = copy.copy(self)
-        view._hidden = self._hidden | frozenset(ja_keys)
-        return view
 
     def adding(self, entries: Iterable[DictionaryEntry]) -> "Dictionary":
         """A view with these entries in front of the others, and without the pairs that they forbid."""

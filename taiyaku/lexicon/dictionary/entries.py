@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 # A forbidden entry has translations that must not be used, or none if the word itself must not.
 Origin = Literal["glossary", "dictionary", "name", "mined", "forbidden"]
 SEARCH_ONLY = frozenset(["sK", "sk"])  # the tags of forms that are looked up but never shown; some are typos
+SYNONYM_OF = "="  # starts a tag with the first Japanese term of a glossary's entry that has several
 Rejected = frozenset[tuple[str, str]]  # Japanese key, English key
 
 

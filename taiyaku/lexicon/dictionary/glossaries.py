@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO
 
 from taiyaku.files.account import Account
@@ -15,7 +15,7 @@ from taiyaku.files.rows import refuse
 from taiyaku.files.tables import Table, find_tables
 from taiyaku.files.verdicts import status_of
 from taiyaku.files.xml_records import XML_LANG, Element, xml_records
-from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
+from taiyaku.lexicon.dictionary.entries import SYNONYM_OF, DictionaryEntry, Sense
 from taiyaku.spelling import is_japanese
 
 _STATUS = ("administrativeStatus", "normativeAuthorization", "usageStatus", "termStatus")
@@ -29,8 +29,10 @@ _NOTED = re.compile(r"(.+?)\s{0,3}(?:[(（](?:([ぁ-ゖー]+)|[^()（）]{1,100}
 _NO_TRANSLATION = re.compile(r"[-–—―ー?？]+|n/a|tb[ad]|#\w+[!?]|#N/A|なし|未定", re.IGNORECASE)
 
 
-def _entry(word: str, reading: str, glosses: Iterable[str]) -> DictionaryEntry:
-    return DictionaryEntry(word, reading, (Sense(tuple(glosses)),), True, "glossary")
+def _entries(words: Sequence[tuple[str, str]], glosses: Iterable[str]) -> Iterator[DictionaryEntry]:
+    """Of the Japanese terms of one concept, with their readings."""
+    sense = Sense(tuple(glosses), (SYNONYM_OF + words[0][0],) if len(words) > 1 else ())
+    return (DictionaryEntry(word, reading, (sense,), True, "glossary") for word, reading in words)
 
 
 def _forbidden(word: str, glosses: Iterable[str] = ()) -> DictionaryEntry:
@@ -89,11 +91,10 @@ def _table_entries(table: Table) -> Iterator[DictionaryEntry]:
         if not words or not (glosses or verdict.rejected):
             table.account.leave_out("rows with one side of the pair empty", table.place(line))
         usable, unusable = corrected + glosses * verdict.holds, [each for each in glosses if each not in corrected]
-        for word, reading in words:
-            if verdict.rejected and (unusable or not corrected):
-                yield _forbidden(word, unusable)
-            if usable:
-                yield _entry(word, reading, usable)
+        if verdict.rejected and (unusable or not corrected):
+            yield from (_forbidden(word, unusable) for word, _ in words)
+        if usable:
+            yield from _entries(words, usable)
 
 
 def _is_forbidden(status: str) -> bool:
@@ -121,7 +122,7 @@ def read_tbx(text: IO[str], name: str, account: Account) -> Iterator[DictionaryE
         if not unusable["ja"] and not (usable["ja"] and (usable["en"] or unusable["en"])):
             account.leave_out("concepts that lack Japanese or English", f"{name}, line {concept.sourceline}")
         if usable["en"]:
-            yield from (_entry(word, "", dict.fromkeys(usable["en"])) for word in usable["ja"])
+            yield from _entries([(word, "") for word in usable["ja"]], dict.fromkeys(usable["en"]))
         if unusable["en"]:
             yield from (_forbidden(word, unusable["en"]) for word in usable["ja"])
         yield from map(_forbidden, unusable["ja"])

@@ -8,6 +8,7 @@ from taiyaku.lexicon.concepts.contexts import context_vectors
 from taiyaku.lexicon.concepts.graph import build_graph, find_concepts, preference
 from taiyaku.lexicon.concepts.pairs import TermPair
 from taiyaku.lexicon.dictionary.entries import DictionaryEntry, Sense
+from taiyaku.lexicon.dictionary.formats import read_glossary
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.lexicon.text.analysis import analyse
@@ -98,6 +99,13 @@ def test_a_glossary_joins_its_synonyms_and_names_the_preferred_one(dictionary):
     assert concepts(ruled, *texts) == [0, 0]
     pairs = [pair(texts[0], frequency=90), pair(texts[1], frequency=2)]
     assert preference(pairs, np.zeros(2, int), dictionary).tolist() == [0, 1]
+    assert preference(pairs, np.zeros(2, int), ruled).tolist() == [1, 0]
+
+
+def test_japanese_terms_are_synonyms_by_a_glossary_only_in_one_entry(dictionary, write):
+    ruled = dictionary.adding(read_glossary(write("g.csv", "ja,en\n受付; 窓口,desk\n兄,brother\n弟,brother\n")))
+    assert concepts(ruled, "窓口=desk", "受付=desk", "兄=brother", "弟=brother") == [0, 0, 1, 2]
+    pairs = [pair("窓口=desk", frequency=90), pair("受付=desk", frequency=2)]
     assert preference(pairs, np.zeros(2, int), ruled).tolist() == [1, 0]
 
 

@@ -87,7 +87,7 @@ def test_a_dictionary_file_replaces_the_built_in_one_and_is_compiled_once(tmp_pa
     dictionary = load_dictionary(Settings(dictionaries=(edict,)))
     assert [(gloss.text, gloss.sense) for gloss in dictionary.glosses("開く")] == [("open", 1), ("hold", 2)]
     assert [gloss.text for gloss in dictionary.headwords("hold")] == ["開く"]
-    assert dictionary.glosses("地震") == dictionary.without(["開く"]).headwords("hold") == []
+    assert dictionary.glosses("地震") == []
 
     compiled = (dictionary.cache_dir / "base-rows.npy").stat().st_mtime_ns
     assert (load_dictionary(Settings(dictionaries=(edict,))).cache_dir / "base-rows.npy").stat().st_mtime_ns == compiled
