@@ -8,6 +8,7 @@ import math
 import re
 from typing import NamedTuple
 
+from jaconv import kata2hira
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
 
 from taiyaku.lexicon.concepts.pairs import DictionaryFacts, TermPair
@@ -20,9 +21,9 @@ RESPELT_LETTERS = 2  # that a spelling may add: tumour, histological
 CLOSE_CONTEXTS = 0.15  # a cosine that only words which are used alike reach
 
 # In log odds. For two Japanese terms:
-JAPANESE_ALONE = -3.2
-FOR_GLOSSES, FOR_KANJI, FOR_CONTEXTS = 4.8, 0.8, 2.4
-FOR_A_PHRASE, FOR_A_LOANWORD, FOR_POLYSEMY = 4.0, 1.6, -1.5
+JAPANESE_ALONE = -3.2  # a shared kanji adds nothing, since siblings have one as often as synonyms
+FOR_GLOSSES, FOR_CONTEXTS = 4.8, 2.4
+FOR_A_PHRASE, FOR_A_LOANWORD, FOR_POLYSEMY = 4.4, 1.6, -1.5
 # For two English terms:
 ENGLISH_ALONE, FOR_ONE_SENSE, FOR_MEANING, FOR_ENGLISH_CONTEXTS = -4.3, 2.4, 5.5, 0.5
 
@@ -67,7 +68,6 @@ def of_japanese(one: ListedPair, other: ListedPair, contexts: float) -> float | 
     return _probability(
         JAPANESE_ALONE
         + FOR_GLOSSES * _overlap(one.facts.glosses, other.facts.glosses)
-        + FOR_KANJI * _overlap(*(frozenset(KANJI.findall(key)) for key in keys))
         + FOR_CONTEXTS * min(contexts / CLOSE_CONTEXTS, 1)
         + FOR_A_PHRASE * (len(_content_words(one.pair.en_key)) > 1)
         + FOR_A_LOANWORD * (sum(_KATAKANA.fullmatch(key) is not None for key in keys) == 1)
@@ -107,6 +107,8 @@ def _is_respelling(one: ListedPair, other: ListedPair) -> bool:
         return True
     if one.is_name or other.is_name or not one.pair.reading or one.pair.reading != other.pair.reading:
         return False
+    if not any(map(KANJI.search, keys)):  # MeCab reads ぼかせる as ぼかす
+        return kata2hira(keys[0]) == kata2hira(keys[1])
     is_one_entry = bool(one.facts.glosses) and one.facts.glosses == other.facts.glosses
     return is_one_entry or not all(map(KANJI.search, keys)) or _HIRAGANA.sub("", keys[0]) == _HIRAGANA.sub("", keys[1])
 

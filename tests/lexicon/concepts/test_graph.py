@@ -1,4 +1,4 @@
-"""Model-written pairs, grouped with the built-in dictionary and no contexts."""
+"""Model-written pairs, grouped with the built-in dictionary."""
 
 import numpy as np
 import pytest
@@ -29,11 +29,11 @@ def pair(text, **fields):
     return TermPair(ja, key("ja", ja), en, key("en", en), 0.97, reading, kind or "noun")._replace(**fields)
 
 
-def concepts(dictionary, *texts, rejected=frozenset()):
-    def no_contexts(lang, keys):
-        return sparse.csr_array((len(keys), 1), dtype=np.float32)
+def concepts(dictionary, *texts, rejected=frozenset(), used_alike=False):
+    def contexts(lang, keys):
+        return sparse.csr_array(np.full((len(keys), 1), used_alike, np.float32))
 
-    return find_concepts(build_graph(list(map(pair, texts)), dictionary, rejected, no_contexts), seed=0).tolist()
+    return find_concepts(build_graph(list(map(pair, texts)), dictionary, rejected, contexts), seed=0).tolist()
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,6 @@ def concepts(dictionary, *texts, rejected=frozenset()):
         ("林檎[りんご]=apple", "りんご[りんご]=apple"),
         ("ヴァイオリン=violin", "バイオリン=violin"),
         ("霞ヶ浦=Kasumigaura/name", "霞ケ浦=Kasumigaura/name"),
-        ("医者=physician", "医師=physician"),
         ("港=harbour", "港=harbor"),
         ("緊急地震速報=earthquake early warning", "緊急地震速報=EEW"),
         ("森一郎=Ichiro Mori/name", "森一郎=MORI Ichirō/name"),
@@ -69,11 +68,17 @@ def test_synonyms_and_variants_are_one_concept(dictionary, texts):
         ("山田久義=Hisayoshi YAMADA", "山田寿吉=Hisayoshi YAMADA"),
         ("湿り=wetness", "湿り=wetting"),
         ("シミュレート=simulation", "シミュレーション=simulation"),
+        ("ずらす[ずらす]=shift/verb", "ずらせる[ずらす]=shift/verb"),
         ("競馬=horse race", "競馬=race horse"),
     ],
 )
 def test_senses_siblings_and_namesakes_stay_apart(dictionary, texts):
     assert concepts(dictionary, *texts) == [0, 1]
+
+
+def test_words_with_the_same_glosses_are_synonyms_if_they_are_used_alike(dictionary):
+    assert concepts(dictionary, "医者=physician", "医師=physician") == [0, 1]
+    assert concepts(dictionary, "医者=physician", "医師=physician", used_alike=True) == [0, 0]
 
 
 def test_a_synonym_of_both_does_not_join_what_a_label_parts(dictionary):
