@@ -1,1 +1,1 @@
-"""Each word's candidate translations, its sense clusters, and the choice for each occurrence."""
+"""Each word's candidate translations, the choice for each occurrence, and their revision by the mined pairs."""
