@@ -109,3 +109,8 @@ def _store(db: sqlite3.Connection, rows: list[tuple[Decision, str | None, str]])
             (*decision[:3], *decision.subject(), *decision[3:], category, decided_at),
         ).rowcount:
             db.execute("INSERT INTO displaced_decisions VALUES (?, ?, ?, ?, ?, ?)", (*decision, decided_at))
+
+
+def subjects(decided: Iterable[Decision], verdict: str) -> frozenset[tuple[str, str]]:
+    """The keys of the pairs that have this verdict."""
+    return frozenset(decision.subject() for decision in decided if decision.verdict == verdict)

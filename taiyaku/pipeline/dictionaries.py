@@ -47,7 +47,7 @@ def reviewed_dictionary(
         DictionaryEntry(d.ja, "", (Sense((d.en,)),), origin="glossary") for d in decided if d.verdict == "accepted"
     ]
     found = [DictionaryEntry(ja, reading, (Sense((en,)),), origin="mined") for ja, reading, en in mined]
-    rejected = frozenset(decision.subject() for decision in decided if decision.verdict == "rejected")
+    rejected = decisions.subjects(decided, "rejected")
     dictionary = load_dictionary(settings, account).adding(found + accepted)
     return dictionary, rejected | dictionary.forbidden
 

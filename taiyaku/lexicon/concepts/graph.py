@@ -41,9 +41,11 @@ def build_graph(
         by_ja[pairs[number].ja_key].append(number)
         by_en[pairs[number].en_key].append(number)
 
+    confidence = np.array([pair.confidence for pair in pairs])
+
     def as_edges(ends: np.ndarray, likelihoods: Sequence[float | None]) -> sparse.csr_array:
-        confidence = np.array([pair.confidence for pair in pairs])[ends].min(axis=1)
-        weights = np.nan_to_num(np.array(likelihoods, np.float64) * np.sqrt(confidence), nan=CANNOT_LINK)
+        sureness = np.sqrt(confidence[ends].min(axis=1))
+        weights = np.nan_to_num(np.array(likelihoods, np.float64) * sureness, nan=CANNOT_LINK)
         upper = sparse.csr_array((weights, tuple(ends.T)), (len(pairs),) * 2)
         return upper + upper.T
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from jaconv import kata2hira
 from rapidfuzz.distance import Indel, Levenshtein, Prefix
+from scipy.special import expit
 
 from taiyaku.lexicon.concepts.pairs import DictionaryFacts, TermPair
 from taiyaku.lexicon.sound.knowledge import KANJI
@@ -65,7 +66,7 @@ def of_japanese(one: ListedPair, other: ListedPair, contexts: float) -> float | 
         return CERTAIN
     if one.is_name or other.is_name or _is_a_relative(one, other):
         return None
-    return _probability(
+    return expit(
         JAPANESE_ALONE
         + FOR_GLOSSES * _overlap(one.facts.glosses, other.facts.glosses)
         + FOR_CONTEXTS * min(contexts / CLOSE_CONTEXTS, 1)
@@ -90,7 +91,7 @@ def of_english(one: ListedPair, other: ListedPair, meaning: float, contexts: flo
     is_other_sense = not is_one_sense and (bool(one.facts.senses and other.facts.senses) or set(fewer) < set(more))
     if is_name or is_other_sense or (len(more) == 1 and _are_derivatives(*keys)):
         return None
-    return _probability(
+    return expit(
         ENGLISH_ALONE
         + FOR_ONE_SENSE * is_one_sense
         + FOR_MEANING * meaning
@@ -147,7 +148,3 @@ def _content_words(key: str) -> list[str]:
 def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
     """Their cosine, a little less for small sets: one shared gloss says less than three."""
     return len(one & other) / math.sqrt((len(one) + 0.5) * (len(other) + 0.5))
-
-
-def _probability(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))

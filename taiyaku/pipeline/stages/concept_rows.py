@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.conventions import LIKELY
-from taiyaku.db.decisions import Decision
+from taiyaku.db.decisions import Decision, subjects
 from taiyaku.lexicon.concepts.contexts import context_vectors
 from taiyaku.lexicon.concepts.graph import build_graph, find_concepts, preference
 from taiyaku.lexicon.concepts.pairs import TermPair
@@ -24,26 +24,18 @@ class ConceptRows:
         accepted = _accepted_pairs(mined, decided)
         settled = {pair.ja_key for pair in accepted}
         self._mined = [pair for pair in mined if pair.confidence and pair.ja_key not in settled]
-        self._pairs = accepted + [pair for pair in self._mined if pair.is_term and pair.confidence >= LIKELY]
-        rejected = dictionary.forbidden | {each.subject() for each in decided if each.verdict == "rejected"}
-        rejected -= {(pair.ja_key, pair.en_key) for pair in accepted}
-        graph = build_graph(self._pairs, dictionary, rejected, partial(contexts, collection))
-        concept = find_concepts(graph, seed)
+        pairs = accepted + [pair for pair in self._mined if pair.is_term and pair.confidence >= LIKELY]
+        rejected = (subjects(decided, "rejected") | dictionary.forbidden) - subjects(decided, "accepted")
+        concept = find_concepts(build_graph(pairs, dictionary, rejected, partial(contexts, collection)), seed)
         shared = np.bincount(concept)[concept] > 1
-        self._pairs = [pair for pair, kept in zip(self._pairs, shared.tolist(), strict=True) if kept]
-        self._concept = np.unique(concept[shared], return_inverse=True)[1] + 1
-        self._place = preference(self._pairs, self._concept, dictionary) + 1
-
-    def __len__(self) -> int:
-        return int(self._concept.max(initial=0))
-
-    def rows(self) -> list[tuple]:
-        """Of `concept_pairs`."""
-        columns = zip(self._pairs, self._concept.tolist(), self._place.tolist(), strict=True)
-        return [(pair.ja_key, pair.en_key, concept, place) for pair, concept, place in columns]
+        pairs = [pair for pair, kept in zip(pairs, shared.tolist(), strict=True) if kept]
+        concept = np.unique(concept[shared], return_inverse=True)[1] + 1
+        columns = zip(pairs, concept.tolist(), (preference(pairs, concept, dictionary) + 1).tolist(), strict=True)
+        self.count = int(concept.max(initial=0))
+        self.rows = [(pair.ja_key, pair.en_key, number, place) for pair, number, place in columns]  # of `concept_pairs`
 
     def senses(self, lang: str, clustered: bool) -> list[MinedSense]:
-        concepts = {row[:2]: row[2] for row in self.rows()} if clustered else {}
+        concepts = {row[:2]: row[2] for row in self.rows} if clustered else {}
         return [
             MinedSense(*sides, pair.confidence, pair.uses, pair.is_term, concepts.get((pair.ja_key, pair.en_key), -1))
             for pair, sides in zip(self._mined, _seen_from(lang, self._mined), strict=True)

@@ -68,7 +68,7 @@ def _find_pairs(
     rows = LexiconRows(collection, mined, sides, decided, dictionary)
     concepts = ConceptRows(collection, rows.pairs(), decided, dictionary, settings.seed)
     summary: dict[str, object] = {**rows.counts(), "new against": editions.describe(settings.dictionaries)}
-    summary["concepts with synonyms"] = len(concepts)
+    summary["concepts with synonyms"] = concepts.count
     notes = []
     if mined.estimate is None:
         notes.append("Too few dictionary words occur here to learn from, so there is no estimate of precision.")
@@ -79,7 +79,7 @@ def _find_pairs(
     else:
         notes.append("No hidden dictionary word got a confident pair, so there is no estimate of precision.")
     summary["confident sentence pairs"] = len({row[:2] for row in sentence_pairs if row[2] >= CONFIDENT})
-    tables = rows.tables() | {"concept_pairs": concepts.rows(), "sentence_pairs": sentence_pairs}
+    tables = rows.tables() | {"concept_pairs": concepts.rows, "sentence_pairs": sentence_pairs}
     learning = LANGUAGES if settings.senses in ("clustered", "context") else ()
     return tables, {lang: concepts.senses(lang, settings.senses == "clustered") for lang in learning}, summary, notes
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from taiyaku.conventions import CONFIDENT
-from taiyaku.db.decisions import Decision
+from taiyaku.db.decisions import Decision, subjects
 from taiyaku.lexicon.concepts.pairs import TermPair
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.terms import findings, termhood
@@ -38,9 +38,8 @@ class LexiconRows:
         terms, phrases = mined.pairs.ja[shown].tolist(), mined.pairs.en[shown].tolist()
         texts = [collection.en.text(en, collection.ja.is_verb(ja)) for ja, en in zip(terms, phrases, strict=True)]
         keys = list(map(cache(english_key), texts))
-        self._accepted = {decision.subject() for decision in decided if decision.verdict == "accepted"}
-        rejected = {decision.subject() for decision in decided if decision.verdict == "rejected"}
-        rejected |= dictionary.forbidden
+        self._accepted = subjects(decided, "accepted")
+        rejected = subjects(decided, "rejected") | dictionary.forbidden
         # Two inflections of a verb are one pair.
         first: dict[tuple[str, str], int] = {}
         for row, (term, key) in enumerate(zip(terms, keys, strict=True)):

@@ -33,7 +33,7 @@ def test_classify_and_the_glosses_use_it(own_db):
     with connect(own_db) as db, transaction(db):
         word = "(SELECT id FROM words WHERE key = ?)"
         db.execute(f"UPDATE senses SET translation = 'espresso', mined = 1 WHERE word_id = {word}", [TERM])
-        tree, glosser = Side(db, "ja").tree, Glosser(db, "ja")
+        tree, glosser = Side(db, "ja").tree, Glosser(Side(db, "ja"))
         document, body = db.execute("SELECT id, text FROM listings WHERE instr(text, ?)", [TERM]).fetchone()
         assert "espresso" in glosser.gloss(len(tree) + tree.document_ids.tolist().index(document), body)[1].lower()
     assert any(f"{TERM} = espresso" in place.why.lower() for place in Database(own_db).classify(TERM, all=True))

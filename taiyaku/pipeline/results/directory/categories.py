@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from taiyaku.db import directory
 from taiyaku.directories.merging.merged import TOP, MergedCategory
-from taiyaku.pipeline.results.directory.glosses import Glosser
 from taiyaku.pipeline.results.directory.merge import Merge
 
 
 def merged_categories(merge: Merge) -> Iterator[MergedCategory]:
     """In the tree's order."""
-    tree, see_also, native_glosser = merge.tree, _see_also(merge), Glosser(merge.db, merge.into)
+    tree, see_also = merge.tree, _see_also(merge)
     place = {node: number for number, node in enumerate(merge.order)} | {TOP: TOP}
     # Of the foreign categories that joined a node, the surest names it.
     foreign_rows = {home.node: row for row, home in sorted(enumerate(tree.homes), key=lambda each: each[1].confidence)}
@@ -23,7 +22,7 @@ def merged_categories(merge: Merge) -> Iterator[MergedCategory]:
             about = merge.glosser.gloss(row, directory.description(merge.db, int(merge.foreign.ids[row])))[1]
         else:
             glossed = "" if node in foreign_rows else "other_name"
-            other_name = native_glosser.gloss(node)[0] if glossed else merge.foreign.names[foreign_rows[node]]
+            other_name = merge.native_glosser.gloss(node)[0] if glossed else merge.foreign.names[foreign_rows[node]]
             about = directory.description(merge.db, int(merge.native.ids[node]))
         related = sorted(place[each] for each in see_also.get(node, ()))
         parent = place[tree.parent[node]]

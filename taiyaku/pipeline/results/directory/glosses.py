@@ -1,6 +1,5 @@
 """Glosses of one side's texts, with the senses that were chosen in them and the decisions on terms."""
 
-import sqlite3
 from functools import cached_property
 
 from taiyaku.db import decisions, directory
@@ -10,8 +9,8 @@ from taiyaku.pipeline.collection import Side
 
 
 class Glosser:
-    def __init__(self, db: sqlite3.Connection, lang: str) -> None:
-        self._db, self._side = db, Side(db, lang)
+    def __init__(self, side: Side) -> None:
+        self._db, self._side = side.db, side
 
     def gloss(self, text: int, body: str = "") -> tuple[str, str]:
         """Of the title of a text of the corpus, and of as much of it as `body` has."""
@@ -33,6 +32,6 @@ class Glosser:
     @cached_property
     def _segmenter(self) -> Segmenter:
         db, lang = self._db, self._side.lang
-        rejected = frozenset(each.subject() for each in decisions.read(db, "term") if each.verdict == "rejected")
+        rejected = decisions.subjects(decisions.read(db, "term"), "rejected")
         senses = map(StoredSense._make, directory.senses(db, lang))
         return Segmenter(self._side.corpus, senses, directory.accepted_terms(db, lang), rejected)

@@ -25,8 +25,9 @@ class Merge:
     def __init__(self, db: sqlite3.Connection, into: str) -> None:
         plan.require_earlier(db, "extract", asker="the directory")
         self.db, self.into, self.foreign_lang = db, into, OTHER[into]
-        self.native, self.foreign = Side(db, into).tree, Side(db, self.foreign_lang).tree
-        self.glosser = Glosser(db, self.foreign_lang)
+        native, foreign = Side(db, into), Side(db, self.foreign_lang)
+        self.native, self.foreign = native.tree, foreign.tree
+        self.native_glosser, self.glosser = Glosser(native), Glosser(foreign)
         self._rows = {each: row for tree in (self.native, self.foreign) for row, each in enumerate(tree.ids.tolist())}
         self.tree = self._merge_categories()
 
