@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from taiyaku.db.connection import connect
-from taiyaku.db.decisions import Decision, record
+from taiyaku.db.decisions import Decision
 from taiyaku.db.exports import Selection
 from taiyaku.db.reading import snapshot
 from taiyaku.files.encodings import decoding
-from taiyaku.pipeline.results import decide, export
+from taiyaku.pipeline.results import decide, export, sheets
 from taiyaku.pipeline.results.concordance import Concordance, concordance
 from taiyaku.pipeline.results.items import Placement, as_items, batches
 from taiyaku.pipeline.results.lookup import Lookup, look_up
@@ -36,7 +36,7 @@ What = Literal[
     "changes",
     "consistency",
 ]
-Kind = Literal["term", "category", "document", "placement"]
+Kind = Literal["term", "category", "document", "placement", "sentence"]
 Relation = Literal["exact", "broader", "narrower"]
 
 
@@ -152,6 +152,17 @@ class Database:
     def reject(self, kind: Kind, ja: str, en: str) -> None:
         self.decide([Decision(kind, ja, en, "rejected")])
 
+    def dismiss(
+        self,
+        kind: Kind,
+        item: str,
+        verdict: Literal["no counterpart", "not a term"] = "no counterpart",
+        *,
+        lang: Language = "ja",
+    ) -> None:
+        """Settle a term, category, document or listing without any pair."""
+        self.decide([Decision(kind, item, "", verdict) if lang == "ja" else Decision(kind, "", item, verdict)])
+
     def decide(self, decisions: Iterable[Decision]) -> list[Decision]:
         """Store all the decisions or none. Returns those that would undo them."""
         with connect(self.path) as db:
@@ -162,4 +173,4 @@ class Database:
     ) -> int:
         """As `taiyaku review --import`. Returns how many decisions were new or changed."""
         with connect(self.path) as db, decoding(encoding):
-            return len(record(db, decide.read_sheet(db, Path(path), columns)))
+            return len(decide.store(db, sheets.read_sheet(db, Path(path), columns)))

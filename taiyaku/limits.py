@@ -18,6 +18,10 @@ MAX_HTML_DEPTH = 1000  # likewise; browsers stop at 512
 MAX_PATH_STEPS = 64  # Curlie reaches about 15
 MAX_PATH_CHARS = 4096
 
+# Reviewing
+MAX_SENTENCE_CHARS = 100_000  # of each side of a sentence pair that is decided
+MAX_REQUEST_BYTES = 64 * MB  # of the decisions that the page sends in one step
+
 # Clustering
 MAX_GRAPH_EDGES = 50_000_000
 MAX_PAPER_CELLS = 100_000_000  # words times spins, in the paper's annealer

@@ -24,6 +24,7 @@ FORMAT_NAMES = [
 @db_option
 @click.option("--all", is_flag=True, help="The best few candidates of every item.")
 @click.option("--best", is_flag=True, help="The best candidate of every item, with the doubtful ones marked.")
+@click.option("--accepted", is_flag=True, help="Only what a reviewer accepted.")
 @click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="In place of the usual 0.9.")
 @click.option("--category", metavar="PATH", help="Only this category, of either language, and those below it.")
 @click.option("--new", is_flag=True, help="Only term pairs that the dictionary lacks.")
@@ -79,5 +80,6 @@ def export(
         count = writing.export(connection, what, target, selection, format_name, bases)
     if isinstance(target, Path):
         log.info("Wrote %s rows to %s.", f"{count:,}", target)
-    if not count and what in ("terms", "categories", "placements", "documents", "sentences") and not selection.all:
+    has_doubts = what in ("terms", "categories", "placements", "documents", "sentences")
+    if not count and has_doubts and not (selection.all or selection.accepted):
         log.info("No row was confident enough; --all gives the doubtful ones too.")

@@ -31,16 +31,19 @@ def review(db: Path, sheet: Path | None, columns: tuple[tuple[str, str], ...], p
 
     with connect(db) as connection:
         if sheet:
-            from taiyaku.db.decisions import record
             from taiyaku.files.account import Account
-            from taiyaku.pipeline.results.decide import read_sheet
+            from taiyaku.pipeline.results.decide import store
+            from taiyaku.pipeline.results.sheets import read_sheet
 
             found = read_sheet(connection, sheet, columns, account := Account())
             for line in account.lines():
                 log.info(line)
-            changed = record(connection, found)
-            counts = Counter((decision.kind, decision.verdict) for decision in found)
-            tally = ", ".join(f"{kind} pairs {verdict} {count:,}" for (kind, verdict), count in sorted(counts.items()))
+            changed = store(connection, found)
+            counts = Counter(
+                f"{each.kind} pairs {each.verdict}" if each.ja and each.en else f"{each.kind} items {each.verdict}"
+                for each in found
+            )
+            tally = ", ".join(f"{what} {count:,}" for what, count in sorted(counts.items()))
             if found:
                 click.echo(f"{sheet}: {tally}; new or changed {len(changed):,}")
             else:

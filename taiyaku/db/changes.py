@@ -28,22 +28,28 @@ SELECT 'term', ja_key, en_key, 'ja', ja, en, NULL, confidence, status, NULL, cat
 FROM lexicon WHERE confidence >= {CONFIDENT} AND {TRUSTED} GROUP BY ja_key
 """
 _COLUMNS = "kind, item, answer, lang, ja, en, relation, confidence, status, title, category"
-# A row that is gone shows what it was. One that the reviewer rejected is no news.
+# What the reviewer rejected or dismissed is no news when it is gone.
+_RULED_OUT = """EXISTS (
+    SELECT 1 FROM decisions WHERE kind = past.kind AND verdict <> 'accepted'
+    AND ja_key IN (iif(past.kind = 'term', past.item, past.ja), iif(past.lang = 'en', '', NULL))
+    AND en_key IN (iif(past.kind = 'term', past.answer, past.en), iif(past.lang = 'ja', '', NULL))
+)"""
+# A row that is gone shows what it was.
 CHANGES = f"""
 WITH {_KEYS}, present AS MATERIALIZED ({_PRESENT}), changes AS (
     SELECT now.ja, now.en, iif(past.item IS NULL, 'new', 'different') AS change, now.kind, now.relation,
            now.confidence, now.status, iif(now.lang = 'ja', past.en, past.ja) AS was, past.relation AS was_relation,
-           past.confidence AS was_confidence, now.title, now.category
-    FROM present now LEFT JOIN past_results past ON edition = :earlier AND past.kind = now.kind AND past.item = now.item
+           past.confidence AS was_confidence, now.title, now.category, now.lang
+    FROM present now
+    LEFT JOIN past_results past ON edition = :earlier AND past.kind = now.kind AND past.item = now.item
     WHERE (now.answer, now.relation, now.status = 'doubtful')
           IS NOT (past.answer, past.relation, past.status = 'doubtful')
+    AND (now.status = 'accepted' OR NOT {_RULED_OUT})
     UNION ALL
-    SELECT ja, en, 'gone', kind, relation, NULL, NULL, iif(lang = 'ja', en, ja), relation, confidence, title, category
+    SELECT ja, en, 'gone', kind, relation, NULL, NULL, iif(lang = 'ja', en, ja), relation, confidence, title, category,
+           lang
     FROM past_results past WHERE edition = :earlier AND (kind, item) NOT IN (SELECT kind, item FROM present)
-    AND NOT EXISTS (
-        SELECT 1 FROM decisions WHERE kind = past.kind AND verdict = 'rejected'
-        AND ja_key = iif(past.kind = 'term', item, past.ja) AND en_key = iif(past.kind = 'term', answer, past.en)
-    )
+    AND NOT {_RULED_OUT}
 )
 SELECT * FROM changes"""
 

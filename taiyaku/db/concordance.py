@@ -3,19 +3,16 @@
 import sqlite3
 from collections.abc import Iterator
 
-from taiyaku.db.reading import Scope
+from taiyaku.db.reading import IN_FORCE, Scope
 
 
 def sentence_pairs(
     db: sqlite3.Connection, scope: Scope | None, least: float
 ) -> Iterator[tuple[str, str, float, str, str]]:
-    """Both sides, the confidence and both URLs, without the pairs of documents that a reviewer parted."""
-    inside = f"AND category_id IN ({scope.ids('ja')})" if scope else ""
+    """Both sides, the confidence and both URLs, without what a reviewer ruled out."""
     return db.execute(
-        f"""SELECT ja, en, confidence, ja_url, en_url FROM sentence_pairs WHERE confidence >= :least {inside}
-            AND (ja_url, en_url) NOT IN
-                (SELECT ja_key, en_key FROM decisions WHERE kind = 'document' AND verdict = 'rejected')
-            ORDER BY id""",
+        "SELECT ja, en, confidence, coalesce(ja_url, ''), coalesce(en_url, '') FROM memory "
+        f"WHERE confidence >= :least AND {IN_FORCE} AND {scope.sentences() if scope else 1} ORDER BY place",
         {"least": least, "scope": scope and scope.path},
     )
 

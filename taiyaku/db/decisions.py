@@ -7,8 +7,10 @@ from typing import NamedTuple
 from taiyaku.db.transactions import transaction
 from taiyaku.spelling import english_key, japanese_key, normalise
 
-KINDS = ("term", "category", "document", "placement")
-VERDICTS = ("accepted", "rejected", "cleared")
+KINDS = ("term", "category", "document", "placement", "sentence")
+# These are on an item alone, and leave the other side empty. With each, the kinds that it is for.
+DISMISSALS = {"no counterpart": ("term", "category", "document", "placement"), "not a term": ("term",)}
+VERDICTS = ("accepted", "rejected", "cleared", *DISMISSALS)
 
 _ONE = "kind = :kind AND ja_key = :ja_key AND en_key = :en_key"
 _SAVE = """
@@ -21,13 +23,19 @@ INSERT OR REPLACE INTO decisions VALUES (
     strftime('%Y-%m-%dT%H:%M:%SZ')
 )
 """
+_NOTE_FIELDS = """
+INSERT OR IGNORE INTO decided_fields
+SELECT c.category_id, key FROM terms CROSS JOIN term_pairs p ON term_id = terms.id
+CROSS JOIN pair_categories c ON pair_id = p.id WHERE key = ?
+"""
+_COLUMNS = "kind, ja, en, verdict, relation"
 
 
 class Decision(NamedTuple):
-    kind: str  # term, category, document or placement
-    ja: str  # a term, a category path or a URL; a placement has a URL and a path, each on the side of its language
+    kind: str  # term, category, document, placement or sentence
+    ja: str  # a text, a category path or a URL; a placement has a URL and a path, each on the side of its language
     en: str
-    verdict: str  # accepted or rejected; "cleared" withdraws a decision, and is never stored
+    verdict: str  # one of VERDICTS; "cleared" withdraws a decision, and is never stored
     relation: str | None = None  # of an accepted category link
 
     def subject(self) -> tuple[str, str]:
@@ -39,8 +47,20 @@ class Decision(NamedTuple):
 
 def read(db: sqlite3.Connection, kind: str) -> list[Decision]:
     """Every decision of one kind, in a fixed order."""
-    rows = db.execute("SELECT kind, ja, en, verdict, relation FROM decisions WHERE kind = ? ORDER BY ja, en", [kind])
+    rows = db.execute(f"SELECT {_COLUMNS} FROM decisions WHERE kind = ? ORDER BY ja, en", [kind])
     return [Decision(*row) for row in rows]
+
+
+def on_item(db: sqlite3.Connection, kind: str, lang: str, item_key: str) -> list[Decision]:
+    """Those that have this key on the side of `lang`."""
+    rows = db.execute(f"SELECT {_COLUMNS} FROM decisions WHERE kind = ? AND {lang}_key = ?", [kind, item_key])
+    return [Decision(*row) for row in rows]
+
+
+def stored(db: sqlite3.Connection, decision: Decision) -> Decision:
+    """The decision that is in force on the same subject, which is "cleared" if there is none."""
+    row = db.execute(f"SELECT {_COLUMNS} FROM decisions WHERE {_ONE}", _values(decision)).fetchone()
+    return Decision(*row) if row else decision._replace(verdict="cleared", relation=None)
 
 
 def _values(decision: Decision) -> dict[str, object]:
@@ -63,12 +83,12 @@ def record(db: sqlite3.Connection, decisions: Iterable[Decision]) -> list[Decisi
     undo = []
     with transaction(db):
         for decision in decisions:
-            values = _values(decision)
-            row = db.execute(f"SELECT kind, ja, en, verdict, relation FROM decisions WHERE {_ONE}", values).fetchone()
-            before = Decision(*row) if row else decision._replace(verdict="cleared")
-            if before != decision:
+            if (before := stored(db, decision)) != decision:
+                values = _values(decision)
                 db.execute(f"DELETE FROM decisions WHERE {_ONE}" if decision.verdict == "cleared" else _SAVE, values)
                 undo.append(before)
+            if decision.kind == "term":
+                db.execute(_NOTE_FIELDS, decision.subject()[:1])
     return undo[::-1]
 
 
@@ -79,8 +99,8 @@ def dormant_count(db: sqlite3.Connection) -> int:
 def move(db: sqlite3.Connection, moves: Mapping[tuple[str, str], str]) -> int:
     """Put decisions on the new paths and URLs, given by language and old name. Returns how many moved."""
     rows, count = [], 0
-    for decision, category, decided_at in _stored(db) if moves else ():
-        if decision.kind != "term":
+    for decision, category, decided_at in _whole_rows(db) if moves else ():
+        if decision.kind not in ("term", "sentence"):
             ja, en = moves.get(("ja", decision.ja), decision.ja), moves.get(("en", decision.en), decision.en)
             count += (ja, en) != (decision.ja, decision.en)
             decision = decision._replace(ja=ja, en=en)
@@ -91,11 +111,12 @@ def move(db: sqlite3.Connection, moves: Mapping[tuple[str, str], str]) -> int:
 
 
 def renew_keys(db: sqlite3.Connection) -> None:
-    _store(db, _stored(db))
+    _store(db, _whole_rows(db))
+    db.executemany(_NOTE_FIELDS, db.execute("SELECT ja_key FROM decisions WHERE kind = 'term'").fetchall())
 
 
-def _stored(db: sqlite3.Connection) -> list[tuple[Decision, str | None, str]]:
-    rows = db.execute("SELECT kind, ja, en, verdict, relation, category, decided_at FROM decisions")
+def _whole_rows(db: sqlite3.Connection) -> list[tuple[Decision, str | None, str]]:
+    rows = db.execute(f"SELECT {_COLUMNS}, category, decided_at FROM decisions")
     return [(Decision(*row[:5]), row[5], row[6]) for row in rows]
 
 
@@ -114,3 +135,8 @@ def _store(db: sqlite3.Connection, rows: list[tuple[Decision, str | None, str]])
 def subjects(decided: Iterable[Decision], verdict: str) -> frozenset[tuple[str, str]]:
     """The keys of the pairs that have this verdict."""
     return frozenset(decision.subject() for decision in decided if decision.verdict == verdict)
+
+
+def dismissed(decided: Iterable[Decision]) -> frozenset[str]:
+    """The keys of the Japanese items for which nothing is to be proposed."""
+    return frozenset(decision.subject()[0] for decision in decided if not decision.en)

@@ -37,6 +37,7 @@ class Selection:
     into: str | None = None  # the tree of the merged directory, or the language that sentences are translated into
     top: int | None = None  # only so many terms, those that belong most to the field
     min_frequency: int | None = None  # the least number of times that a term occurs
+    accepted: bool = False  # only what a reviewer accepted
 
 
 class Rows(NamedTuple):
@@ -62,6 +63,8 @@ class _Query(NamedTuple):
         return Rows([column[0] for column in cursor.description], cursor)
 
     def wanted(self) -> str:
+        if self.selection.accepted:
+            return "status = 'accepted'"
         if self.selection.all or self.selection.best or self.selection.min_confidence is not None:
             return f"{IN_FORCE} AND confidence >= :floor"
         return f"confidence >= {CONFIDENT} AND {TRUSTED}"  # the first test is the cheaper
@@ -111,11 +114,11 @@ def _terms(query: _Query) -> Rows:
 
 
 def _categories(query: _Query) -> Rows:
-    select = "SELECT ja, en, relation, confidence, ja_id, en_id, status, ja_name, en_name FROM"
+    select = "SELECT ja, en, relation, confidence, ja_id, en_id, status, ja_name, en_name"
     conditions = [query.scope.links()] if query.scope else []
     if query.selection.lang == "en":
-        return query.pairs(f"{select} english_links", conditions, ["en"], "ja")
-    return query.pairs(f"{select} links", conditions)
+        return query.pairs(f"{select}, 'en' AS lang FROM english_links", conditions, ["en"], "ja")
+    return query.pairs(f"{select} FROM links", conditions)
 
 
 def _placements(query: _Query) -> Rows:
@@ -151,19 +154,11 @@ def _once(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _sentences(query: _Query) -> Rows:
-    narrow = not query.selection.all and query.selection.min_confidence is None
-    conditions = [
-        f"confidence >= {CONFIDENT}" if narrow else "confidence >= :floor",
-        "NOT EXISTS (SELECT 1 FROM decisions WHERE kind = 'document' AND ja_key = ja_url AND en_key = en_url"
-        " AND verdict = 'rejected')",
-    ]
-    if query.scope:
-        conditions.append(f"category_id IN ({query.scope.ids('ja')})")
     return query.run(
-        "SELECT ja, en, confidence, (SELECT path FROM categories WHERE id = category_id) AS category, ja_url, en_url "
-        "FROM sentence_pairs",
-        conditions,
-        "ORDER BY id",
+        "SELECT ja, en, confidence, (SELECT path FROM categories WHERE id = category_id) AS category, ja_url, en_url, "
+        "status, 'sentence' AS kind FROM memory",
+        [query.wanted(), query.scope.sentences() if query.scope else "1"],
+        "ORDER BY place NULLS LAST, ja, en",
     )
 
 
@@ -200,11 +195,17 @@ def _unmatched(query: _Query) -> Rows:
     if query.scope:
         conditions.append(f"id IN ({query.scope.ids(query.scope.lang)})")
     best = f"FROM links WHERE ja_category_id = c.id AND {IN_FORCE} ORDER BY confidence DESC, rank LIMIT 1"
+    candidate, confidence, relation = (
+        f"CASE lang WHEN 'ja' THEN (SELECT {column} {best}) END" for column in ("en", "confidence", "relation")
+    )
+    dismissal = (
+        "SELECT verdict FROM decisions WHERE kind = 'category' "
+        "AND ja_key = iif(lang = 'ja', path, '') AND en_key = iif(lang = 'en', path, '')"
+    )
     return query.run(
         "SELECT lang, path, external_id AS category_id, "
-        "(SELECT count(*) FROM listings WHERE category_id = c.id) AS documents, "
-        f"CASE lang WHEN 'ja' THEN (SELECT en {best}) END AS candidate, "
-        f"CASE lang WHEN 'ja' THEN (SELECT confidence {best}) END AS confidence FROM categories c",
+        f"(SELECT count(*) FROM listings WHERE category_id = c.id) AS documents, {candidate} AS candidate, "
+        f"{confidence} AS confidence, {relation} AS relation, ({dismissal}) AS status FROM categories c",
         conditions,
         "ORDER BY lang DESC, path",
     )
@@ -256,6 +257,7 @@ _ONLY_FOR = {
     "top": ("terms",),
     "min_frequency": ("terms",),
     "into": ("directory", "sentences"),
+    "accepted": ("terms", "categories", "unmatched", "placements", "documents", "sentences", "consistency"),
 }
 
 

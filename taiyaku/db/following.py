@@ -19,7 +19,8 @@ WITNESSES = 20  # of each sort, for a category with no id
 Subject = tuple[str, str]  # a language, and a path or URL
 
 _SUBJECTS = """
-    SELECT 'ja', ja FROM decisions WHERE kind <> 'term' UNION SELECT 'en', en FROM decisions WHERE kind <> 'term'
+    SELECT 'ja', ja FROM decisions WHERE kind NOT IN ('term', 'sentence') AND ja <> ''
+    UNION SELECT 'en', en FROM decisions WHERE kind NOT IN ('term', 'sentence') AND en <> ''
     UNION SELECT 'ja', category FROM decisions WHERE category IS NOT NULL"""
 _LISTINGS = f"""
     SELECT lang, path, url, {ADDRESS}, title, text, format = 'folder'

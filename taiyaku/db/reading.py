@@ -72,8 +72,14 @@ class Scope(NamedTuple):
         ids = self.ids("ja")
         return (
             f"(category IN (SELECT path FROM categories WHERE id IN ({ids})) "
-            f"OR EXISTS (SELECT 1 FROM pair_categories WHERE pair_id = lexicon.pair_id AND +category_id IN ({ids})))"
+            f"OR EXISTS (SELECT 1 FROM pair_categories WHERE pair_id = lexicon.pair_id AND +category_id IN ({ids})) "
+            "OR status = 'accepted' "
+            f"AND ja_key IN (SELECT ja_key FROM decided_fields WHERE category_id IN ({ids})))"
         )
+
+    def sentences(self) -> str:
+        """A condition on the `memory` view."""
+        return f"category_id IN ({self.ids('ja')})"
 
 
 def categories_named(db: sqlite3.Connection, lang: str, text: str, limit: int) -> list[tuple[int, str]]:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 
 from taiyaku.db.reading import IN_FORCE
+from taiyaku.files.markup import clean
 
 FIELD_KEYNESS = 1.0  # from which a term belongs to the field, and is no everyday word
 WORTH_AN_ENTRY = "(is_term OR status = 'accepted')"  # a condition on the `lexicon` view
@@ -52,3 +53,13 @@ def candidates(db: sqlite3.Connection) -> list[tuple[str, str, str, float, bool]
         f"FROM lexicon WHERE {IN_FORCE} AND {WORTH_AN_ENTRY} "
         "ORDER BY keyness DESC, ja, confidence DESC, rank"
     ).fetchall()
+
+
+def sentence_as_stored(db: sqlite3.Connection, ja: str, en: str) -> tuple[str, str]:
+    """A spreadsheet gives sentences back without the spaces around them, or anything invisible."""
+    pairs = db.execute("SELECT ja, en FROM sentence_pairs WHERE ja = ?", [ja]).fetchall() or [
+        pair for pair in db.execute("SELECT ja, en FROM sentence_pairs") if clean(pair[0]) == ja
+    ]
+    if (ja, en) in pairs or not pairs:
+        return ja, en
+    return next((pair for pair in pairs if clean(pair[1]) == en), (pairs[0][0], en))

@@ -9,6 +9,7 @@ from taiyaku.files.columns import table_words, word_key
 from taiyaku.files.rows import refuse
 
 UNSETTLED = "rows that are doubtful or await review"
+_FOR_THE_PAIR = {"synonym": "accepted", "no counterpart": "rejected", "not a term": "rejected"}
 
 
 class Ruling(NamedTuple):
@@ -22,9 +23,15 @@ def _meanings() -> dict[str, str]:
     return {word_key(word): meaning for meaning, words in table_words()["verdicts"].items() for word in words}
 
 
-def meaning_of(word: str) -> str | None:
-    """accepted, rejected, cleared, usable or open."""
+def verdict_of(word: str) -> str | None:
+    """One of the verdicts of table_words.toml."""
     return _meanings().get(word_key(word))
+
+
+def meaning_of(word: str) -> str | None:
+    """For the row's own pair: accepted, rejected, cleared, usable or open."""
+    verdict = verdict_of(word)
+    return verdict and _FOR_THE_PAIR.get(verdict, verdict)
 
 
 @lru_cache(maxsize=1024)

@@ -64,3 +64,4 @@ CREATE TABLE sentence_pairs (
     category_id INTEGER REFERENCES categories (id) ON DELETE SET NULL
 );
 CREATE INDEX sentence_pairs_category ON sentence_pairs (category_id);
+CREATE INDEX sentence_pairs_ja ON sentence_pairs (ja);

@@ -24,18 +24,19 @@ CREATE INDEX english_category_links_ja ON english_category_links (ja_id);
 -- A decision on a placement has the listing's URL on the side of its language, and the place's path on the other.
 CREATE VIEW placements AS
 WITH decided AS MATERIALIZED (
-    SELECT l.id AS document_id, c.id AS category_id, verdict FROM decisions
-    CROSS JOIN listings l ON l.url = ja_key CROSS JOIN categories c ON c.lang = 'en' AND c.path = en_key
-    WHERE kind = 'placement' AND (SELECT lang FROM categories WHERE id = l.category_id) = 'ja'
+    SELECT l.id AS document_id, coalesce(c.id, 0) AS category_id, verdict FROM decisions
+    CROSS JOIN listings l ON l.url = ja_key LEFT JOIN categories c ON c.lang = 'en' AND c.path = en_key
+    WHERE kind = 'placement' AND (SELECT lang FROM categories WHERE id = l.category_id) = 'ja' AND (c.id OR en_key = '')
     UNION ALL
-    SELECT l.id, c.id, verdict FROM decisions
-    CROSS JOIN listings l ON l.url = en_key CROSS JOIN categories c ON c.lang = 'ja' AND c.path = ja_key
-    WHERE kind = 'placement' AND (SELECT lang FROM categories WHERE id = l.category_id) = 'en'
+    SELECT l.id, coalesce(c.id, 0), verdict FROM decisions
+    CROSS JOIN listings l ON l.url = en_key LEFT JOIN categories c ON c.lang = 'ja' AND c.path = ja_key
+    WHERE kind = 'placement' AND (SELECT lang FROM categories WHERE id = l.category_id) = 'en' AND (c.id OR ja_key = '')
 ), places AS (
     SELECT document_id, category_id, confidence, rank,
-           CASE WHEN document_id IN (SELECT document_id FROM decided WHERE verdict = 'accepted') THEN 'superseded'
+           CASE WHEN document_id IN (SELECT document_id FROM decided WHERE verdict <> 'rejected') THEN 'superseded'
                 WHEN confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status
-    FROM listing_places WHERE (document_id, category_id) NOT IN (SELECT document_id, category_id FROM decided)
+    FROM listing_places WHERE document_id NOT IN (SELECT document_id FROM decided)  -- the quicker test
+        OR (document_id, category_id) NOT IN (SELECT document_id, category_id FROM decided)
     UNION ALL
     SELECT document_id, category_id, (verdict = 'accepted') * 1.0, 0, verdict FROM decided
 )
@@ -52,11 +53,15 @@ WITH decided AS MATERIALIZED (
     CROSS JOIN categories j ON j.lang = 'ja' AND j.path = ja_key
     CROSS JOIN categories e ON e.lang = 'en' AND e.path = en_key
     WHERE kind = 'category'
+), alone AS MATERIALIZED (
+    SELECT id FROM decisions CROSS JOIN categories ON lang = iif(ja_key = '', 'en', 'ja') AND path = ja_key || en_key
+    WHERE kind = 'category' AND verdict = 'no counterpart'
 ), pairs AS (
     SELECT en_id, ja_id, relation, confidence, rank,
            CASE WHEN en_id IN (SELECT en_id FROM decided WHERE verdict = 'accepted' AND relation <> 'broader')
                   OR relation = 'exact'
                      AND ja_id IN (SELECT ja_id FROM decided WHERE verdict = 'accepted' AND relation <> 'narrower')
+                  OR en_id IN alone OR ja_id IN alone
                 THEN 'superseded'
                 WHEN confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status
     FROM english_category_links WHERE (en_id, ja_id) NOT IN (SELECT en_id, ja_id FROM decided)

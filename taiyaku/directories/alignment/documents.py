@@ -45,6 +45,7 @@ class DocumentPairs(NamedTuple):
 class Known(NamedTuple):
     same: Cells  # one URL on both sides, or accepted by a reviewer
     rejected: Cells
+    alone: Sequence[int] = ()  # the Japanese rows that a reviewer says have no counterpart
 
 
 def pair_documents(
@@ -65,6 +66,7 @@ def pair_documents(
     same = known.same[0].astype(np.int64) * width + known.same[1]
     keys = distinct(ja * width + en, same, clues.candidates())
     keys = keys[~np.isin(keys, known.rejected[0].astype(np.int64) * width + known.rejected[1])]
+    keys = keys[~np.isin(keys // max(width, 1), known.alone)]
     ja, en = np.divmod(keys, max(width, 1))
     similarity = (1 - SOUND_SHARE) * paired_dots(*texts, ja, en) + SOUND_SHARE * paired_dots(*sounds, ja, en)
     linked = np.minimum(paired_dots(*places, ja, en), 1)

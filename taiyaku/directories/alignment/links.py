@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,17 +42,26 @@ class Linking(NamedTuple):
     agreement: float | None  # the share of links that lie near their parent's; None if too few are sure to tell
 
 
+class RuledOut(NamedTuple):
+    pairs: Collection[tuple[int, int]]  # rows of the trees
+    ja: Collection[int] = ()  # those that have no counterpart
+    en: Collection[int] = ()  # likewise, though these may cover Japanese categories
+
+    def bars(self, ja: int, en: int, relation: str | None) -> bool:
+        return (ja, en) in self.pairs or ja in self.ja or (en in self.en and relation != "broader")
+
+
 def link_categories(
     evidence: Evidence,
     outlines: Sequence[Outline],
     anchors: Sequence[Anchor],
-    rejected: Collection[tuple[int, int]],
+    ruled_out: RuledOut,
     judge: Callable[[list[Shortlist]], list[Opinion]] | None = None,
 ) -> Linking:
     """Of anchors for one pair, the last counts."""
-    given = {(anchor.ja, anchor.en): anchor for anchor in anchors if (anchor.ja, anchor.en) not in rejected}
+    given = {(anchor.ja, anchor.en): anchor for anchor in anchors if not ruled_out.bars(*anchor[:3])}
     grid, (ja_nodes, en_nodes) = Grid(*evidence.shapes), (outline.node_of_row for outline in outlines)
-    odds = dict.fromkeys(rejected, REJECTED_ODDS)
+    odds = dict.fromkeys(ruled_out.pairs, REJECTED_ODDS)
     odds |= {pair: ANCHOR_ODDS[anchor.origin] for pair, anchor in given.items() if anchor.relation != "narrower"}
     by_key = dict(sorted({int(grid.keys(ja_nodes[ja], en_nodes[en])): odds[ja, en] for ja, en in odds}.items()))
     hints = Hints(np.array(list(by_key), np.int64), np.array(list(by_key.values()), float))
@@ -64,12 +74,13 @@ def link_categories(
         content = learn(content, hints, grid.keys(ja_nodes[ends[0]], en_nodes[ends[1]]))
     candidates, sure = sure_links(content, hints, CANDIDATES)
     agreement = measure_agreement(grid, candidates, sure)
-    matching = TreeMatcher(content, agreement, hints, evidence.without).match(candidates)
+    matcher = partial(TreeMatcher, content, agreement, hints, evidence.without, alone=ja_nodes[list(ruled_out.ja)])
+    matching = matcher().match(candidates)
     by_judge = NO_HINTS
     if judge and (opinions := judge(make_shortlists(matching, content, hints))):
         ja_judged, en_judged, likelihoods, judged_odds = map(np.array, zip(*sorted(opinions), strict=True))
         keys = grid.keys(ja_judged, en_judged)
-        matching = TreeMatcher(content, agreement, hints, evidence.without, Hints(keys, likelihoods)).match(candidates)
+        matching = matcher(Hints(keys, likelihoods)).match(candidates)
         by_judge = Hints(keys, judged_odds)
 
     by_node: dict[int, list[Link]] = defaultdict(list)
@@ -78,7 +89,7 @@ def link_categories(
     links: dict[int, dict[int, Link]] = defaultdict(dict)  # by Japanese row and English node
     for row, node in enumerate(ja_nodes.tolist()):
         for link in by_node.get(node, ()):
-            if (row, target := int(outlines[1].row_of_node[link.en])) not in rejected:
+            if not ruled_out.bars(row, target := int(outlines[1].row_of_node[link.en]), link.relation):
                 links[row][link.en] = link._replace(ja=row, en=target)
     for (ja, en), anchor in given.items():
         found = links[ja].get(node := int(en_nodes[en]))

@@ -28,6 +28,7 @@ UNRECOGNISED, UNEXPLORED = 0.003, 0.5
 # Descendants that match nothing are expected under a childless state, and nowhere else. All of them together favour
 # such a state over nothing by about this many log odds, or a large unrelated branch would end up under any leaf.
 CHILDLESS_LEAD = 6
+RULED_OUT = 1e-30  # as a likelihood
 TELLING_TRUST = 0.5
 ROUNDS, SWEEPS = 3, 4
 LIKELY, EXPLORED_ANYWAY = 0.05, 2  # states over this probability, and this many of each category's, are explored
@@ -56,11 +57,21 @@ class Matching(NamedTuple):
 
 class TreeMatcher:
     def __init__(
-        self, content: Content, agreement: Agreement, hints: Hints, without: Collection[str], judged: Hints = NO_HINTS
+        self,
+        content: Content,
+        agreement: Agreement,
+        hints: Hints,
+        without: Collection[str],
+        judged: Hints = NO_HINTS,
+        *,
+        alone: np.ndarray,
     ) -> None:
-        """`judged` is evidence like any other, whereas a hint makes up for any want of likeness."""
+        """`judged` is evidence like any other, whereas a hint makes up for any want of likeness.
+
+        The Japanese nodes in `alone` have no counterpart, so they claim none and lead their children to none.
+        """
         self.content, self.grid, self.agreement, self.hints = content, content.grid, agreement, hints
-        self.judged = judged
+        self.judged, self.alone = judged, alone
         self.sharing = 1.0 if "one-to-one" in without else agreement.sharing
         self.trust = agreement.trust * ("tree" not in without)
         self.explored = np.zeros(0, np.int64)
@@ -104,6 +115,7 @@ class TreeMatcher:
         move = np.ones(len(keys))
         move[real] = self._likelihood(keys[real])
         told = np.exp(hinted + look_up(*self.judged, keys))
+        told[real & np.isin(lattice.nodes, self.alone)] = RULED_OUT
         move = np.where(hinted > 0, np.maximum(move, len(self.grid.en)), move) * told
         chances = self._transitions(lattice, np.where(np.isin(keys, self.explored) | last, UNRECOGNISED, UNEXPLORED))
         vacancy = np.ones(len(keys))

@@ -13,12 +13,13 @@ from taiyaku.files.output import DECIMALS, guard, write_table
 SHEET_ROWS = 1_048_576
 # Empty columns for a reviewer to fill in; `review --import` reads them back.
 REVIEW_COLUMNS = ["decision", "correction"]
+_VERDICTS = ["accept", "reject", "synonym", "no counterpart", "not a term", "clear"]
 _WIDTHS = {"ja": 36, "en": 40, "path": 60, "url": 40, "category": 36, "ja_example": 60, "en_example": 60}
 _WIDTHS |= {"title": 36, "translated_title": 40, "translated_text": 60, "original_category": 36, "was": 40}
 
 
 def _for_review(export: Export) -> list[str]:
-    return REVIEW_COLUMNS if "status" in export.columns and export.columns[0] in ("ja", "url") else []
+    return REVIEW_COLUMNS if "status" in export.columns and export.columns[0] in ("ja", "url", "lang") else []
 
 
 def _delimited(stream: BinaryIO, export: Export, delimiter: str) -> None:
@@ -82,7 +83,7 @@ def _write_workbook(stream: BinaryIO, export: Export) -> None:
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, number, len(header) - 1)
         if extra and number:
-            sheet.data_validation(1, 2, number, 2, {"validate": "list", "source": ["accept", "reject", "clear"]})
+            sheet.data_validation(1, 2, number, 2, {"validate": "list", "source": _VERDICTS})
         notices = book.add_worksheet("credits")
         for number, credit in enumerate(export.credits):
             notices.write_string(number, 0, _inert(credit))

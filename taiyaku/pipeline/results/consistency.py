@@ -65,7 +65,7 @@ def _mined(db: sqlite3.Connection) -> dict[str, Term]:
 def _glossary(db: sqlite3.Connection) -> Glossary:
     """A reviewer's decisions come before the files, and overrule them."""
     decided = decisions.read(db, "term")
-    rows = [(d.ja, [d.en], d.verdict == "rejected") for d in decided]
+    rows = [(d.ja, [d.en], d.verdict == "rejected") for d in decided if d.en]
     overruled = {decision.subject() for decision in decided}
     for entry in glossary_entries(last_settings(db)):
         glosses = [plain_gloss(gloss) for sense in entry.senses for gloss in sense.glosses]

@@ -1,30 +1,23 @@
-"""Checking a reviewer's decisions, and reading them from a spreadsheet."""
+"""Checking a reviewer's decisions, and storing them in place of those that they contradict."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
 
-from taiyaku.conventions import OTHER, RELATIONS
+from taiyaku.conventions import LANGUAGES, OTHER, RELATIONS
 from taiyaku.db import decisions
-from taiyaku.db.alignment import external_ids
-from taiyaku.db.decisions import KINDS, VERDICTS, Decision
-from taiyaku.db.reading import categories_named, category_exists, find_category, listing_languages, snapshot, url_exists
+from taiyaku.db.decisions import DISMISSALS, KINDS, VERDICTS, Decision
+from taiyaku.db.reading import category_exists, find_category, listing_languages, url_exists
+from taiyaku.db.terms import sentence_as_stored
+from taiyaku.db.transactions import transaction
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.account import Account
-from taiyaku.files.columns import Columns, Named, headers_of, word_key
-from taiyaku.files.tables import open_tables
-from taiyaku.files.verdicts import meaning_of
-from taiyaku.limits import MAX_PATH_CHARS
+from taiyaku.limits import MAX_PATH_CHARS, MAX_SENTENCE_CHARS
 from taiyaku.spelling import is_japanese, normalise
 
-
-class _BadDecisionError(TaiyakuError):
-    """A row of a sheet is filled in, but not so that it can be stored."""
+Sides = tuple[str, str]  # Japanese and English
 
 
 def checked(db: sqlite3.Connection, decision: Decision, *, dormant: bool = False) -> Decision:
-    """The decision as it is stored. A `dormant` one may name categories and documents that are not there now."""
+    """The decision as it is stored. A `dormant` one was stored before, and may name what is not there now."""
     kind, ja, en, verdict, relation = decision
     for name, value, allowed in (
         ("kind", kind, KINDS),
@@ -33,23 +26,49 @@ def checked(db: sqlite3.Connection, decision: Decision, *, dormant: bool = False
     ):
         if value not in allowed:
             raise TaiyakuError(f"the {name} is {value!r}, not one of {', '.join(allowed)}")
-    if max(len(ja), len(en)) > MAX_PATH_CHARS:
-        raise TaiyakuError(f"each side of a decision may have up to {MAX_PATH_CHARS:,} characters")
-    if not all(decision.subject()):
-        raise TaiyakuError("a decision needs both a Japanese and an English side")
+    if max(len(ja), len(en)) > (most := MAX_SENTENCE_CHARS if kind == "sentence" else MAX_PATH_CHARS):
+        raise TaiyakuError(f"each side of a decision may have up to {most:,} characters")
     if kind == "term":
         ja, en = (" ".join(normalise(side).split()) for side in (ja, en))
-        if is_japanese(en) and not is_japanese(ja):
+        if is_japanese(en) and ja and not is_japanese(ja):
             raise TaiyakuError(f"ja is {ja!r} and en is {en!r}: the two seem to be swapped")
-    elif kind == "category" and not dormant and verdict != "cleared":
-        ja, en = _category(db, "ja", ja), _category(db, "en", en)
-    elif kind == "placement" and not dormant:
-        ja, en = _placement(db, ja, en)
-    elif not dormant and verdict != "cleared":
-        for url in (ja, en):
-            if not url_exists(db, url):
-                raise TaiyakuError(f"there is no document {url!r}")
+    _check_sides(decision)
+    decision = Decision(kind, ja, en, verdict)
+    if not dormant and decisions.stored(db, decision).verdict == "cleared":
+        ja, en = _resolved(db, decision)
     return Decision(kind, ja, en, verdict, relation or "exact" if (kind, verdict) == ("category", "accepted") else None)
+
+
+def _check_sides(decision: Decision) -> None:
+    kind, verdict, (ja, en) = decision.kind, decision.verdict, decision.subject()
+    if verdict in DISMISSALS:
+        if kind not in DISMISSALS[verdict]:
+            raise TaiyakuError(f"{verdict!r} is not a verdict on a {kind}")
+        if bool(ja) == bool(en) or (en and kind in ("term", "document")):
+            raise TaiyakuError(f"{verdict!r} is a verdict on one side: name the item, and leave the other side empty")
+    elif not (ja and en) and not (verdict == "cleared" and (ja or en) and "" in (decision.ja, decision.en)):
+        raise TaiyakuError("a decision needs both a Japanese and an English side")
+
+
+def _resolved(db: sqlite3.Connection, decision: Decision) -> Sides:
+    """Of a subject that has no decision yet: the sides as the database writes them."""
+    kind, ja, en, verdict, _ = decision
+    if kind == "placement":
+        return _placement(db, ja, en)
+    if kind == "sentence":
+        ja, en = sentence_as_stored(db, ja, en)
+    if kind == "category" and verdict != "cleared":
+        return ja and _category(db, "ja", ja), en and _category(db, "en", en)
+    if kind == "document" and verdict != "cleared":
+        for lang, url in zip(LANGUAGES, (ja, en), strict=True):
+            if url and lang not in (found := listing_languages(db, url)):
+                raise TaiyakuError(f"there is no document {url!r}" + f" in {LANGUAGES[lang]}" * bool(found))
+    # An English text may quote the Japanese. Any other Japanese in it was typed with the input method left on.
+    elif verdict == "accepted" and any(is_japanese(char) and char not in ja for char in en):
+        raise TaiyakuError(f"the English {en[:80]!r} has Japanese letters: is the input method on?")
+    elif verdict == "accepted" and is_japanese(en) and all(map(is_japanese, filter(str.isalpha, en))):
+        raise TaiyakuError(f"{en[:80]!r} is not English")
+    return ja, en
 
 
 def _category(db: sqlite3.Connection, lang: str, text: str) -> str:
@@ -59,94 +78,80 @@ def _category(db: sqlite3.Connection, lang: str, text: str) -> str:
     return path
 
 
-def _placement(db: sqlite3.Connection, first: str, second: str) -> tuple[str, str]:
-    """The Japanese and the English side, of a listing's URL and its place in either order."""
+def _placement(db: sqlite3.Connection, first: str, second: str) -> Sides:
+    """Of a listing's URL and its place, if it has one, in either order."""
     url, place = (first, second) if url_exists(db, first) else (second, first)
     langs = listing_languages(db, url)
     if not langs:
         raise TaiyakuError(f"neither {first!r} nor {second!r} is the URL of a listing")
-    # A site may be listed on both sides, and the place then tells which listing is meant.
-    lang = find_category(db, place, tuple(OTHER[each] for each in langs)).lang
-    return (url, _category(db, lang, place)) if lang == "en" else (_category(db, lang, place), url)
+    # A site may be listed on both sides. The place then tells which listing is meant, or else the URL's side does.
+    if place:
+        lang = find_category(db, place, tuple(OTHER[each] for each in langs)).lang
+        place = _category(db, lang, place)
+    else:
+        lang = OTHER[langs[0] if url == first else langs[-1]]
+    return (url, place) if lang == "en" else (place, url)
+
+
+def _item_languages(db: sqlite3.Connection, decision: Decision) -> tuple[str, ...]:
+    """The sides on which it names an item that it settles."""
+    if decision.verdict in DISMISSALS:
+        return ("ja" if decision.ja else "en",)
+    if decision.verdict != "accepted" or decision.kind == "sentence":
+        return ()
+    if decision.kind == "placement":
+        return ("ja" if url_exists(db, decision.ja) else "en",)
+    return ("ja", "en") if decision.kind == "category" else ("ja",)
+
+
+def _contradict(one: Decision, other: Decision, lang: str) -> bool:
+    """Whether two decisions that settle one item, which is in `lang`, cannot both hold."""
+    relations = one.relation, other.relation
+    if one.verdict in DISMISSALS or other.verdict in DISMISSALS:
+        return lang == "ja" or "broader" not in relations  # a category with no counterpart may still cover others
+    # A term has synonyms, a category has parts, and an English category may be linked to from several.
+    return one.kind != "term" and "narrower" not in relations and (one.kind, lang) != ("category", "en")
+
+
+def _rivals(db: sqlite3.Connection, decision: Decision) -> Iterator[Decision]:
+    """The stored decisions that it contradicts."""
+    keys = dict(zip(LANGUAGES, decision.subject(), strict=True))
+    for lang in _item_languages(db, decision):
+        for other in decisions.on_item(db, decision.kind, lang, keys[lang]):
+            if other.verdict != "rejected" and other.subject() != decision.subject():
+                yield from [other] * _contradict(decision, other, lang)
+
+
+def _unnamed_rivals(db: sqlite3.Connection, batch: Sequence[Decision]) -> list[Decision]:
+    named = {(decision.kind, decision.subject()) for decision in batch}
+    rivals = dict.fromkeys(other for decision in batch for other in _rivals(db, decision))
+    return [other for other in rivals if (other.kind, other.subject()) not in named]
+
+
+def store(db: sqlite3.Connection, batch: Sequence[Decision]) -> list[Decision]:
+    """Of checked decisions, all or none. They replace the earlier ones that they contradict, but not each other.
+
+    Returns what was in force on each subject that changed.
+    """
+    with transaction(db):
+        replaced = [other._replace(verdict="cleared", relation=None) for other in _unnamed_rivals(db, batch)]
+        before = decisions.record(db, [*replaced, *batch])
+        for decision in batch:
+            if decision.verdict in DISMISSALS and decisions.stored(db, decision) == decision:
+                for other in _rivals(db, decision):
+                    raise TaiyakuError(
+                        f"{decision.ja or decision.en} is marked {decision.verdict!r}, "
+                        f"but {other.ja} = {other.en} is {other.verdict}"
+                    )
+    return before
+
+
+def undoing(db: sqlite3.Connection, before: Sequence[Decision]) -> list[Decision]:
+    """What brings back the state `before`. It repeats the decisions that stood beside those, so that they stay."""
+    return [*before, *_unnamed_rivals(db, before)]
 
 
 def decide(db: sqlite3.Connection, wanted: Iterable[Decision]) -> list[Decision]:
     """Store all the decisions or none. Returns those that would undo them."""
-    return decisions.record(db, [checked(db, decision) for decision in wanted])
-
-
-def _kind(db: sqlite3.Connection, row: dict[str, str]) -> str:
-    if row["kind"]:
-        return word_key(row["kind"])
-    if row["original_category"]:
-        return "placement"
-    if row["relation"] or row["ja_name"]:
-        return "category"
-    if row["part_of_speech"] or row["reading"]:
-        return "term"
-    if url_exists(db, row["ja"]) or url_exists(db, row["en"]):
-        return "document"
-    named = {lang: [path for _, path in categories_named(db, lang, row[lang], 100)] for lang in ("ja", "en")}
-    if any(named[lang] and ("/" in row[lang] or ">" in row[lang]) for lang in named):
-        return "category"
-    if all(any(path.endswith(row[lang].replace(" ", "_")) for path in named[lang]) for lang in named):
-        raise TaiyakuError(f"{row['ja']} and {row['en']} may be a term pair or a category link: say which in `kind`")
-    return "term"
-
-
-def _decisions_in(db: sqlite3.Connection, row: dict[str, str]) -> Iterator[Decision]:
-    verdict = meaning_of(row["decision"]) if row["decision"] else "rejected"
-    if verdict not in VERDICTS:
-        raise TaiyakuError(f"the decision is {row['decision']!r}; write accept, reject or clear, or leave it empty")
-    if row["correction"] and verdict == "cleared":
-        raise TaiyakuError("the row has both a correction and `clear`")
-    first = Decision(_kind(db, row), row["ja"], row["en"], verdict, row["relation"].lower() or None)
-    if not row["correction"]:
-        yield checked(db, first, dormant=bool(row["decided_at"]))
-        return
-    if first.kind == "placement" and not url_exists(db, first.ja):  # what is corrected is the place
-        first = first._replace(ja=first.en, en=first.ja)
-    corrected = checked(db, first._replace(en=row["correction"], verdict="accepted"))
-    if first.en and set(corrected.subject()) != set(first.subject()):
-        yield checked(db, first._replace(verdict="rejected"))
-    yield corrected
-
-
-def _renamed(db: sqlite3.Connection, row: dict[str, str], paths: Callable[[str], dict[str, str]]) -> dict[str, str]:
-    """Today's paths, by their ids, of the categories that were renamed or moved while the sheet was away."""
-    gone = (lang for lang in OTHER if row[f"{lang}_id"] and not category_exists(db, lang, row[lang]))
-    return {lang: paths(lang).get(row[f"{lang}_id"], row[lang]) for lang in gone}
-
-
-def read_sheet(db: sqlite3.Connection, path: Path, named: Named = (), account: Account | None = None) -> list[Decision]:
-    """The decisions in a table with the columns ja, en and decision. Rows without one are passed over."""
-    account = account or Account()
-    verdict = {role: names for role, names in headers_of("verdict").items() if role in ("decision", "correction")}
-    columns = Columns(headers_of("decisions") | verdict, [["ja", "en", "decision"], ["ja", "en", "correction"]], named)
-    found: dict[tuple[str, ...], tuple[str, Decision]] = {}
-    paths = cache(lambda lang: dict(external_ids(db, lang)))
-    with snapshot(db), open_tables(path, columns, "decisions", account) as tables:
-        for place, row in ((table.place(line), row) for table in tables for line, row in table.records()):
-            if not row["correction"] and (not row["decision"] or meaning_of(row["decision"]) == "open"):
-                account.left_out["rows with no decision"] += 1
-                continue
-            try:
-                for decision in _decisions_in(db, row | _renamed(db, row, paths)):
-                    subject = (decision.kind, *decision.subject())
-                    earlier, other = found.get(subject, (place, decision))
-                    if other.verdict != decision.verdict:
-                        there = earlier.removeprefix(f"{path}, ")
-                        raise TaiyakuError(f"this pair is {decision.verdict} here and {other.verdict} on {there}")
-                    found[subject] = place, decision
-            except TaiyakuError as error:
-                raise _BadDecisionError(f"{place}: {error}") from error
-    return [decision for _, decision in found.values()]
-
-
-def holds_unsaved_work(db: sqlite3.Connection, path: Path) -> bool:
-    """Whether the file is a sheet with a decision that the database neither has nor has overruled since."""
-    try:
-        found = read_sheet(db, path)
-    except TaiyakuError as error:
-        return isinstance(error, _BadDecisionError)
-    return not all(decisions.is_settled(db, decision, path.stat().st_mtime) for decision in found)
+    with transaction(db):
+        return undoing(db, store(db, [checked(db, decision) for decision in wanted]))

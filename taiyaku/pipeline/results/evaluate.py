@@ -73,7 +73,7 @@ def against_editors(path: Path, folds: int, seed: int) -> Evaluation:
         # The judge's stored answers would give the held-back links away: its tests were built on them.
         aligner = Aligner(db, plan.last_settings(db, judge_model=None))
         editors = aligner.editor_anchors()
-    told = {anchor.ja for anchor in aligner.given} | {ja for ja, _ in aligner.rejected}
+    told = {anchor.ja for anchor in aligner.given} | {ja for ja, _ in aligner.ruled_out.pairs} | {*aligner.ruled_out.ja}
     rows = sorted({anchor.ja for anchor in editors} - told)
     if not rows:
         raise TaiyakuError(f"no altlang link joins two categories of {path} that have no other anchor or decision")

@@ -13,7 +13,7 @@ from taiyaku.files.columns import Columns, headers_of
 from taiyaku.files.formats.tabular import REVIEW_COLUMNS
 from taiyaku.files.streams import open_binary
 from taiyaku.files.tables import MissingColumnsError, find_tables
-from taiyaku.pipeline.results.decide import holds_unsaved_work
+from taiyaku.pipeline.results.sheets import holds_unsaved_work
 from taiyaku.pipeline.settings import option_name
 from taiyaku.pipeline.stages import plan
 

@@ -17,7 +17,7 @@ from taiyaku.directories.alignment.clues import Clues, DocumentFacts
 from taiyaku.directories.alignment.documents import Cells, DocumentPairs, Known, pair_documents, without_copies
 from taiyaku.directories.alignment.given_links import read_links
 from taiyaku.directories.alignment.judge.server import Server
-from taiyaku.directories.alignment.links import Link, Linking, link_categories
+from taiyaku.directories.alignment.links import Link, Linking, RuledOut, link_categories
 from taiyaku.directories.alignment.shape import Outline
 from taiyaku.directories.alignment.space import BothSides
 from taiyaku.errors import TaiyakuError
@@ -50,7 +50,7 @@ class Aligner:
         self.places = load_places(db, self.ja.paths, self.en.paths)
         self._is_large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
         self.effort = space.PRUNED if settings.prune or self._is_large else space.THOROUGH
-        self.given, self.rejected = self._given_links()
+        self.given, self.ruled_out = self._given_links()
         self.known = self._known_documents()
         self.outlines = Outline.of(self.ja), Outline.of(self.en)
         self.evidence, self.spaces = read_content(sides, self.outlines, self.known.same, settings, self.effort)
@@ -63,12 +63,12 @@ class Aligner:
     def link(self, anchors: Sequence[Anchor]) -> Linking:
         url, model = self.settings.judge, self.settings.judge_model
         if not model:
-            return link_categories(self.evidence, self.outlines, anchors, self.rejected)
+            return link_categories(self.evidence, self.outlines, anchors, self.ruled_out)
         answers = Answers(self.db, model, (self.ja, self.en), self.outlines)
         sitting = judge_sitting(self.db, self.settings)
         with closing(Server(url, model)) if url else nullcontext() as server:
             judge = Judge(answers, server, self.outlines[1].shape, self.settings.judge_requests, sitting)
-            linking = link_categories(self.evidence, self.outlines, anchors, self.rejected, judge.consult)
+            linking = link_categories(self.evidence, self.outlines, anchors, self.ruled_out, judge.consult)
         self.summary |= judge.summary
         self.notes += judge.notes
         return linking
@@ -116,7 +116,7 @@ class Aligner:
             papers.append(DocumentFacts(document_urls(self.db, lang) if named else [], structures, length[len(tree) :]))
         return Clues(*papers)
 
-    def _given_links(self) -> tuple[list[Anchor], set[tuple[int, int]]]:
+    def _given_links(self) -> tuple[list[Anchor], RuledOut]:
         given, rejected, account = [], set(), Account()
         ja, en = self.places
         for path in self.settings.anchors:
@@ -125,7 +125,8 @@ class Aligner:
             given += links.anchors
             rejected |= links.rejected
         self.notes += account.lines()
-        for decision in decisions.read(self.db, "category"):
+        decided = decisions.read(self.db, "category")
+        for decision in decided:
             if decision.ja in ja.rows and decision.en in en.rows:
                 pair = ja.rows[decision.ja], en.rows[decision.en]
                 if decision.verdict == "accepted":
@@ -133,7 +134,12 @@ class Aligner:
                     rejected.discard(pair)
                 else:
                     rejected.add(pair)
-        return given, rejected
+        alone = [each for each in decided if each.verdict == "no counterpart"]
+        return given, RuledOut(
+            rejected,
+            {ja.rows[each.ja] for each in alone if each.ja in ja.rows},
+            {en.rows[each.en] for each in alone if each.en in en.rows},
+        )
 
     def _known_documents(self) -> Known:
         urls = document_urls(self.db, "ja"), document_urls(self.db, "en")
@@ -142,9 +148,11 @@ class Aligner:
         rows = [_rows_of(urls[0], {each.ja for each in decided}), _rows_of(urls[1], {each.en for each in decided})]
         pairs = {"accepted": list(zip(*(side.tolist() for side in shared), strict=True)), "rejected": []}
         for each in decided:
-            pairs[each.verdict] += [(ja, en) for ja in rows[0][each.ja] for en in rows[1][each.en]]
-        same, rejected = _cells(sorted(set(pairs["accepted"]) - set(pairs["rejected"]))), _cells(pairs["rejected"])
-        return Known(same, rejected)
+            if each.en:
+                pairs[each.verdict] += [(ja, en) for ja in rows[0][each.ja] for en in rows[1][each.en]]
+        alone = {row for url in decisions.dismissed(decided) for row in rows[0][url]}
+        same = sorted(pair for pair in set(pairs["accepted"]) - set(pairs["rejected"]) if pair[0] not in alone)
+        return Known(_cells(same), _cells(pairs["rejected"]), sorted(alone))
 
 
 def load_places(

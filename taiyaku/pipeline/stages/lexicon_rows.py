@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from taiyaku.conventions import CONFIDENT
-from taiyaku.db.decisions import Decision, subjects
+from taiyaku.db.decisions import Decision, dismissed, subjects
 from taiyaku.lexicon.concepts.pairs import TermPair
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.terms import findings, termhood
@@ -44,7 +44,8 @@ class LexiconRows:
         first: dict[tuple[str, str], int] = {}
         for row, (term, key) in enumerate(zip(terms, keys, strict=True)):
             first.setdefault((collection.ja.keys[term], key), row)
-        kept = np.array([row for pair, row in first.items() if pair not in rejected], np.int64)
+        unwanted = dismissed(decided)
+        kept = np.array([row for pair, row in first.items() if pair not in rejected and pair[0] not in unwanted], int)
         self._pairs, self._confidence = mined.pairs.take(shown[kept]), mined.confidence[shown[kept]].round(4)
         self._signals = {kind: strength[shown[kept]] for kind, strength in mined.strengths.items()}
         self._is_new = findings.is_new(collection, self._pairs)
