@@ -13,18 +13,20 @@ from taiyaku.lexicon.memory.stretches import LEAST_BEAD, LONGEST_UNIT
 
 # As benchmarks/memory_weights.py prints them for LibreOffice 7.4's help. Fit them again when a feature changes.
 WEIGHTS = {
-    "constant": -1.16,
-    "aligned": 0.38,  # the aligner's log odds
-    "complete": 0.16,  # whether each side's words show on the other
-    "complete_among_gaps": 1.80,  # that counts for more in a collection that leaves much out
-    "names_missed": -0.78,  # Latin words and numbers that the English lacks
-    "lengths_differ": -1.57,
-    "joined": -4.40,  # several sentences on a side, of which one may have no counterpart
-    "joined_in_step": 0.83,  # that is rarer in a collection that leaves little out
-    "ends_needed": 0.48,  # how much less complete it is without a first or last sentence
-    "stretched": -1.45,  # it is no likely bead, but was put together from several
-    "texts_paired": 0.14,  # the log odds of the pair of texts
-    "texts_covered": 0.68,  # the log odds that one of their sentences matches
+    "constant": -1.07,
+    "aligned": 0.33,  # the aligner's log odds
+    "complete": 0.08,  # whether each side's words show on the other
+    "complete_among_gaps": 1.07,  # that counts for more in a collection that leaves much out
+    "lesser_side": 0.54,  # the completeness of the side that has more words unaccounted for
+    "names_missed": -0.80,  # Latin words and numbers that the English lacks
+    "lengths_differ": -0.47,
+    "joined": -3.02,  # several sentences on a side, of which one may have no counterpart
+    "joined_in_step": 0.68,  # that is rarer in a collection that leaves little out
+    "joined_complete": -0.48,  # the words that match may all be in one of the sentences
+    "ends_needed": 0.81,  # how much less complete it is without a first or last sentence
+    "stretched": -0.46,  # it is no likely bead, but was put together from several
+    "texts_paired": 0.09,  # the log odds of the pair of texts
+    "texts_covered": 0.82,  # the log odds that one of their sentences matches
 }
 # The weights suit collections in which at least this share of documents have a counterpart. Under it, a close match
 # is more often a near-duplicate, and its odds fall with this power of the share.
@@ -34,16 +36,19 @@ SUREST = 1 - 1e-3
 
 def features(aligner: SentenceAligner, texts: RowPairs, beads: Beads, asked: Beads) -> dict[str, np.ndarray]:
     """Of the `asked` beads. `beads` are what the aligner returned for `texts`."""
-    complete, joined = aligner.completeness(asked), asked.ja_count + asked.en_count > 2
+    by_side = aligner.completeness_by_side(asked)
+    complete, joined = by_side.mean(0), asked.ja_count + asked.en_count > 2
     return {
         "constant": np.ones(len(asked.pair)),
         "aligned": _log_odds(asked.probability),
         "complete": complete,
         "complete_among_gaps": complete * (1 - aligner.in_step),
+        "lesser_side": np.arcsinh(by_side.min(0)),
         "names_missed": aligner.names_missed(asked),
-        "lengths_differ": abs(np.log(aligner.length_ratio(asked))),
+        "lengths_differ": abs(aligner.length_deviation(asked)),
         "joined": joined,
         "joined_in_step": joined * _log_odds(aligner.in_step),
+        "joined_complete": joined * complete,
         "ends_needed": np.arcsinh(np.where(joined, complete - _best_trimmed(aligner, asked), 0)),
         "stretched": ~np.isin(_keys(aligner, asked), _keys(aligner, beads)[beads.probability >= LEAST_BEAD]),
         "texts_paired": _log_odds(texts.weight)[asked.pair],

@@ -107,10 +107,14 @@ class SentenceAligner:
         """The probability that a bead is followed by another, with no gap."""
         return np.exp(self._model.steps[MATCH, MATCH])
 
-    def length_ratio(self, beads: Bead | Beads) -> np.ndarray:
+    def length_ratio(self, beads: Beads) -> np.ndarray:
         """Of the Japanese to the English; 1 is usual."""
-        ja, en = (side.length_sums for side in self._sides)
-        return (ja[beads.ja + beads.ja_count] - ja[beads.ja] + 1) / (en[beads.en + beads.en_count] - en[beads.en] + 1)
+        ja, en = self._lengths(beads)
+        return (ja + 1) / (en + 1)
+
+    def length_deviation(self, beads: Beads) -> np.ndarray:
+        """In standard deviations, so that a short label may be twice as long as usual and a paragraph may not."""
+        return np.log(self.length_ratio(beads)) / np.sqrt(lattice.usual_variance(*self._lengths(beads)))
 
     @property
     def japanese_is_translation(self) -> bool:
@@ -118,10 +122,18 @@ class SentenceAligner:
         return bool(np.exp(self._model.shapes) @ (SHAPES[:, 0] - SHAPES[:, 1]) >= 0)
 
     def completeness(self, beads: Beads) -> np.ndarray:
+        return self.completeness_by_side(beads).mean(0)
+
+    def completeness_by_side(self, beads: Beads) -> np.ndarray:
+        """A row for the Japanese words, and one for the English."""
         return self.translations.completeness(*self._runs(beads))
 
     def names_missed(self, beads: Beads) -> np.ndarray:
         return self.translations.names_missed(*self._runs(beads))
+
+    def _lengths(self, beads: Beads) -> tuple[np.ndarray, np.ndarray]:
+        ja, en = (side.length_sums for side in self._sides)
+        return ja[beads.ja + beads.ja_count] - ja[beads.ja], en[beads.en + beads.en_count] - en[beads.en]
 
     def _runs(self, beads: Beads) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Beads by their sentences, in each language."""

@@ -103,10 +103,16 @@ def word_evidence(
 
 
 @njit(cache=True, nogil=True)
+def usual_variance(ja: float | np.ndarray, en: float | np.ndarray) -> float | np.ndarray:
+    """Of the log of the ratio of a translation's length to its original's."""
+    return LENGTH_VARIANCE + 2 * SHORT_VARIANCE / (ja + en + 4)
+
+
+@njit(cache=True, nogil=True)
 def length_evidence(ja: float, en: float, sentences: int, mean: float, variance: float) -> float:
     """The log ratio of P(the lengths | a translation) to P(the lengths | unrelated), for logs that are normal."""
     one, other = np.log(ja + 2), np.log(en + 2)
-    usual = LENGTH_VARIANCE + 2 * SHORT_VARIANCE / (ja + en + 4)
+    usual = usual_variance(ja, en)
     fall = -((one - other) ** 2) / (2 * usual)
     density = (1 - FREE_SHARE) * np.exp(fall) + FREE_SHARE * np.exp(fall / FREE_VARIANCE) / np.sqrt(FREE_VARIANCE)
     surprise = min(((one + other) / 2 - mean - np.log(sentences / 2)) ** 2 / (2 * variance), 2.0)

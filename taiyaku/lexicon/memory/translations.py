@@ -55,7 +55,7 @@ class Translations:
         ]
 
     def completeness(self, ja_runs: sparse.csr_array, en_runs: sparse.csr_array) -> np.ndarray:
-        """The log ratio of each bead: that its words show on the other side as often as in a
+        """By language and bead, the log ratio: that its words show on the other side as often as in a
         translation, to RELATED_SHARE times as often, as in sentences that are only about the same thing."""
         ja, en = (ja_runs @ self._vocabulary.ja.sentences).sign(), (en_runs @ self._vocabulary.en.sentences).sign()
         ratios = []
@@ -67,7 +67,7 @@ class Translations:
             missed = np.log((1 - found) / (1 - RELATED_SHARE * found))
             by_word = np.where(paired_dots(other, links, bead, word) > 0, -np.log(RELATED_SHARE), missed[word])
             ratios.append(np.bincount(bead, by_word, own.shape[0]))
-        return np.mean(ratios, 0)
+        return np.array(ratios)
 
     def names_missed(self, ja_runs: sparse.csr_array, en_runs: sparse.csr_array) -> np.ndarray:
         """The share of each bead's Latin words and numbers that the English lacks. Near-duplicates differ in those."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from taiyaku.lexicon.memory.additions import with_additions
+from taiyaku.lexicon.memory.additions import free_passages
 from taiyaku.lexicon.memory.confidence import confidence, covered_share, features
 from taiyaku.lexicon.memory.in_order import Bead, Beads, SentenceAligner
 from taiyaku.lexicon.memory.links import RowPairs
@@ -22,6 +22,8 @@ CLOSE = 0.4  # the cosine from which a sentence's nearest is weighed
 # A sentence's nearest is the best of thousands, so it needs this log ratio to be as likely right as wrong, and this
 # much completeness.
 LOOSE_WEIGHT, LOOSE_THRESHOLD, LOOSE_COMPLETENESS = 0.3, 18.0, 2.0
+
+Taken = tuple[np.ndarray, np.ndarray]  # of each side's sentences, those that are in a unit
 
 
 class Unit(NamedTuple):
@@ -40,17 +42,16 @@ def find_units(aligner: SentenceAligner, texts: RowPairs, given: np.ndarray, pai
     """
     beads = aligner.align(*texts)
     asked = candidates(aligner, beads)
-    taken = np.zeros(len(aligner.ja), bool), np.zeros(len(aligner.en), bool)
     judged = confidence(features(aligner, texts, beads, asked), paired_share, aligner.ja.kind[asked.ja] == TITLE)
-    sureness = np.where(given[asked.pair], asked.probability, judged)
+    asked = asked._replace(probability=np.where(given[asked.pair], asked.probability, judged))
     whole = _undivided(aligner, texts, np.flatnonzero(given))
-    units = [*_without_overlap(whole, whole.probability, taken), *_without_overlap(asked, sureness, taken)]
-    units = with_additions(aligner, units, covered_share(aligner, texts, beads))
-    for each in units:
-        taken[0][each.ja :][: each.ja_count] = taken[1][each.en :][: each.en_count] = True
+    matched = list(_without_overlap([whole, asked], _none_taken(aligner)))
+    free = free_passages(aligner, texts, matched, covered_share(aligner, texts, beads))
+    taken = _none_taken(aligner)
+    units = list(_without_overlap([free, Beads.of(matched)], taken))
     for side, passages, rows in zip(taken, (aligner.ja, aligner.en), texts[:2], strict=True):
         side[passages.corpus.sentences_of(rows[given])] = True
-    units += _without_overlap(*_loose(aligner, taken), taken)
+    units += _without_overlap([_loose(aligner, taken)], taken)
     return sorted(Unit(*each[1:]) for each in units)
 
 
@@ -65,18 +66,23 @@ def _undivided(aligner: SentenceAligner, texts: RowPairs, pairs: np.ndarray) -> 
     )
 
 
-def _without_overlap(beads: Beads, confidence: np.ndarray, taken: tuple[np.ndarray, np.ndarray]) -> Iterator[Bead]:
-    """The surest first, each with its confidence for a probability."""
-    order = np.argsort(-confidence, kind="stable")[: (confidence >= LEAST_UNIT).sum()]
-    for (pair, i, j, a, b, _), value in zip(beads.take(order).rows(), confidence[order].tolist(), strict=True):
-        ja, en = taken[0][i : i + a], taken[1][j : j + b]
-        if not (ja.any() or en.any()):
-            ja[:] = en[:] = True
-            yield Bead(pair, i, j, a, b, value)
+def _none_taken(aligner: SentenceAligner) -> Taken:
+    return np.zeros(len(aligner.ja), bool), np.zeros(len(aligner.en), bool)
 
 
-def _loose(aligner: SentenceAligner, taken: tuple[np.ndarray, np.ndarray]) -> tuple[Beads, np.ndarray]:
-    """Sentences that match out of order, or in texts that are no pair, and the confidence of each."""
+def _without_overlap(groups: list[Beads], taken: Taken) -> Iterator[Bead]:
+    """One group after another, and the surest of each first."""
+    for beads in groups:
+        order = np.argsort(-beads.probability, kind="stable")[: (beads.probability >= LEAST_UNIT).sum()]
+        for bead in beads.take(order).rows():
+            ja, en = taken[0][bead.ja :][: bead.ja_count], taken[1][bead.en :][: bead.en_count]
+            if not (ja.any() or en.any()):
+                ja[:] = en[:] = True
+                yield bead
+
+
+def _loose(aligner: SentenceAligner, taken: Taken) -> Beads:
+    """Sentences that match out of order, or in texts that are no pair."""
     english = aligner.vocabulary.en.sentences
     rarity = idf(english)
     queries, targets = (
@@ -85,7 +91,5 @@ def _loose(aligner: SentenceAligner, taken: tuple[np.ndarray, np.ndarray]) -> tu
     )
     found, cosines = nearest(queries, targets, 1, budget=1500)
     beads = Beads.of([(0, ja, found[ja, 0], 1, 1, cosines[ja, 0]) for ja in np.flatnonzero(cosines[:, 0] >= CLOSE)])
-    evidence = aligner.evidence_alone(beads.ja, beads.en)
-    return beads, expit(LOOSE_WEIGHT * (evidence - LOOSE_THRESHOLD)) * expit(
-        aligner.completeness(beads) - LOOSE_COMPLETENESS
-    )
+    likely = expit(LOOSE_WEIGHT * (aligner.evidence_alone(beads.ja, beads.en) - LOOSE_THRESHOLD))
+    return beads._replace(probability=likely * expit(aligner.completeness(beads) - LOOSE_COMPLETENESS))
