@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import KINDS, JapaneseTerms
 from taiyaku.lexicon.terms.kinds.brackets import asides, bracket_glosses, expansions
 from taiyaku.lexicon.terms.occurrences import Texts, stretches
-from taiyaku.lexicon.terms.termhood import is_fragment, is_free_combination, is_stock_phrase
+from taiyaku.lexicon.terms.termhood import is_fragment, is_free_combination, is_stock_phrase, keyness
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.numeric.ragged import code_points
 from taiyaku.spelling import english_key, japanese_key
@@ -77,6 +79,33 @@ def test_fragments_and_stock_phrases_are_no_terms():
 def test_free_combinations(phrase, is_free):
     terms = japanese(f"{phrase}を見る。{phrase}がある。{phrase}は大事だ。")
     assert is_free_combination(terms)[terms.numbers[japanese_key(phrase)]] == is_free
+
+
+def test_a_label_and_its_identifier_are_no_term():
+    labelled = ["コマンド grep", "コマンド sed", "コマンド awk", "列 A", "列 B", "列 C"]
+    compounds = ["動的 IP", "動的 DNS", "動的 RAM", "組み込み Linux"]
+    terms = japanese(*(f"{phrase} を見る。" for phrase in labelled + compounds))
+    is_free = is_free_combination(terms)
+    for phrase in labelled + compounds:
+        assert is_free[terms.numbers[japanese_key(phrase.replace(" ", ""))]] == (phrase in labelled)
+
+
+def keyness_of(ja_word, en_word, *bodies):
+    ja, en = japanese(*bodies), english(en_word)
+    collection = SimpleNamespace(ja=ja, en=en, glosses=SimpleNamespace(known=np.ones(len(ja), bool)))
+    best = SimpleNamespace(ja=np.array([ja.numbers[ja_word]]), en=[0], column=lambda name: np.ones(1))
+    return keyness(collection, best)[0]
+
+
+def test_a_heading_counts_once_whatever_its_numbers():
+    repeated, numbered = ["1.1. 概観"] * 9, [f"{number}.1. 概観" for number in range(1, 10)]
+    assert keyness_of("概観", "overview", *numbered) == keyness_of("概観", "overview", *repeated) > 0
+
+
+def test_a_pair_of_everyday_words_counts_less():
+    """The Japanese word is the commoner of each pair, so the two have the same rate in general language."""
+    text = "画像を見る。画像がある。"
+    assert keyness_of("画像", "picture", text) == pytest.approx(keyness_of("画像", "pixmap", text) / 2)
 
 
 def test_a_heading_may_have_numbers_and_brackets():
