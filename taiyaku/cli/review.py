@@ -53,14 +53,18 @@ def review(db: Path, sheet: Path | None, columns: tuple[tuple[str, str], ...], p
 
 
 def _serve(db: Path, port: int, *, open_browser: bool) -> None:
+    import tempfile
     import threading
     import webbrowser
 
     from taiyaku.review.server import ReviewServer
 
-    with ReviewServer(db, port) as server, suppress(KeyboardInterrupt):
+    with ReviewServer(db, port) as server, tempfile.TemporaryDirectory() as private, suppress(KeyboardInterrupt):
         click.echo(server.url)
-        log.info("Each decision is saved at once. Ctrl-C ends the review.")
+        log.info("Whoever has this address can decide. Each decision is saved at once. Ctrl-C ends the review.")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            # Other accounts can read a browser's command line, so the secret is handed over in a file.
+            way_in = Path(private, "review.html")
+            way_in.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={server.url}">', "ascii")
+            threading.Thread(target=webbrowser.open, args=[way_in.as_uri()], daemon=True).start()
         server.serve_forever()

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from taiyaku.db.reading import Scope
 from taiyaku.db.transactions import transaction
 from taiyaku.spelling import english_key, japanese_key, normalise
 
@@ -90,6 +91,16 @@ def record(db: sqlite3.Connection, decisions: Iterable[Decision]) -> list[Decisi
             if decision.kind == "term":
                 db.execute(_NOTE_FIELDS, decision.subject()[:1])
     return undo[::-1]
+
+
+def note_field(db: sqlite3.Connection, decision: Decision, scope: Scope) -> None:
+    """A term that was decided in a field belongs to it, also if the model has it elsewhere or not at all."""
+    ids = scope.ids("ja")
+    db.execute(
+        f"INSERT INTO decided_fields SELECT id, :key FROM categories WHERE id IN ({ids}) AND NOT EXISTS "
+        f"(SELECT 1 FROM decided_fields WHERE ja_key = :key AND +category_id IN ({ids})) ORDER BY path LIMIT 1",
+        {"key": decision.subject()[0], "scope": scope.path},
+    )
 
 
 def dormant_count(db: sqlite3.Connection) -> int:

@@ -187,13 +187,20 @@ def _rejected_senses(db: sqlite3.Connection, lang: str) -> set[tuple[str, str]]:
     return rejected
 
 
+def _without_link(query: _Query) -> list[str]:
+    """Conditions for the categories that `export categories` with the same options leaves out."""
+    langs = [query.selection.lang] if query.selection.lang else ["ja", "en"]
+    conditions = [f"id NOT IN (SELECT {lang}_category_id FROM links WHERE {query.wanted()})" for lang in langs]
+    conditions += ["lang = :lang"] if query.selection.lang else []
+    return conditions + ([f"id IN ({query.scope.ids(query.scope.lang)})"] if query.scope else [])
+
+
+def unmatched_paths(db: sqlite3.Connection, lang: str, scope: Scope | None) -> set[str]:
+    query = _Query(db, Selection(lang=lang), scope, None)
+    return {path for (path,) in query.run("SELECT path FROM categories", _without_link(query)).rows}
+
+
 def _unmatched(query: _Query) -> Rows:
-    """Categories that `export categories` with the same options leaves out."""
-    conditions = [
-        f"id NOT IN (SELECT {lang}_category_id FROM links WHERE {query.wanted()})" for lang in ("ja", "en")
-    ] + ["lang = coalesce(:lang, lang)"]
-    if query.scope:
-        conditions.append(f"id IN ({query.scope.ids(query.scope.lang)})")
     best = f"FROM links WHERE ja_category_id = c.id AND {IN_FORCE} ORDER BY confidence DESC, rank LIMIT 1"
     candidate, confidence, relation = (
         f"CASE lang WHEN 'ja' THEN (SELECT {column} {best}) END" for column in ("en", "confidence", "relation")
@@ -206,7 +213,7 @@ def _unmatched(query: _Query) -> Rows:
         "SELECT lang, path, external_id AS category_id, "
         f"(SELECT count(*) FROM listings WHERE category_id = c.id) AS documents, {candidate} AS candidate, "
         f"{confidence} AS confidence, {relation} AS relation, ({dismissal}) AS status FROM categories c",
-        conditions,
+        _without_link(query),
         "ORDER BY lang DESC, path",
     )
 
@@ -259,6 +266,10 @@ _ONLY_FOR = {
     "into": ("directory", "sentences"),
     "accepted": ("terms", "categories", "unmatched", "placements", "documents", "sentences", "consistency"),
 }
+
+
+def takes(what: str, option: str) -> bool:
+    return what in _ONLY_FOR[option]
 
 
 def check(db: sqlite3.Connection, what: str, selection: Selection) -> Scope | None:

@@ -82,6 +82,10 @@ class Scope(NamedTuple):
         return f"category_id IN ({self.ids('ja')})"
 
 
+def category_ids(db: sqlite3.Connection, scope: Scope, lang: str) -> set[int]:
+    return {number for (number,) in db.execute(scope.ids(lang), {"scope": scope.path})}
+
+
 def categories_named(db: sqlite3.Connection, lang: str, text: str, limit: int) -> list[tuple[int, str]]:
     """The id and path of the category at the path `text`, or else of those whose paths end so, shallowest first."""
     whole = "SELECT id, path FROM categories WHERE lang = ? AND path IN (?, ?)"

@@ -17,8 +17,9 @@ CREATE INDEX decisions_en ON decisions (kind, en_key);
 CREATE TABLE decided_fields (
     category_id INTEGER NOT NULL REFERENCES categories (id) ON DELETE CASCADE,
     ja_key      TEXT NOT NULL,
-    PRIMARY KEY (category_id, ja_key)
+    PRIMARY KEY (ja_key, category_id)
 ) WITHOUT ROWID;
+CREATE INDEX decided_fields_category ON decided_fields (category_id);
 
 -- Those that came to be about the same pair as another, by a renaming or by new spelling keys, and lost to it.
 CREATE TABLE displaced_decisions (

@@ -113,8 +113,12 @@ def export(
     selection: exports.Selection,
     format_name: str | None = None,
     bases: dict[str, str] = DEFAULT_BASES,
+    keep: Callable[[dict[str, Any]], bool] | None = None,
 ) -> int:
-    """Write the rows and return their number. Credit that the format has no place for goes beside the file."""
+    """Write the rows, or those to `keep`, and return their number.
+
+    Credit that the format has no place for goes beside the file.
+    """
     chosen = _choose(what, format_name, target)
     _check_bases(bases)
     count = 0
@@ -122,8 +126,9 @@ def export(
     def counted() -> Iterator[exports.Row]:
         nonlocal count
         for row in found.rows:
-            count += 1
-            yield row
+            if not keep or keep(dict(zip(found.columns, row, strict=True))):
+                count += 1
+                yield row
 
     with snapshot(db):
         found = select(db, what, selection, bases)

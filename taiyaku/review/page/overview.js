@@ -1,64 +1,56 @@
-// Plots of confidence and coverage.
+// How far the review has come, with plots of confidence and coverage.
 
-import { byId, get, html, svg } from "./common.js";
+import { get } from "./api.js";
+import { count, html, svg, when } from "./parts.js";
+import { addressOf, TABS } from "./state.js";
 
-const TITLES = { category: "Categories", term: "Terms", document: "Documents" };
-let threshold; // from which a result is confident; the server says
-const [WIDTH, HEIGHT, LEFT, BOTTOM] = [360, 150, 52, 22];
+const [WIDTH, HEIGHT, LEFT, BOTTOM] = [360, 110, 52, 22];
 const x = (share) => LEFT + share * (WIDTH - LEFT - 10);
 const y = (share) => 8 + (1 - share) * (HEIGHT - BOTTOM - 8);
-const count = (number) => number.toLocaleString("en");
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+let overview = null;
 
-function plot(caption, top, marks) {
-  const axes = [
-    svg("path", { class: "axis", d: `M${x(0)} ${y(1)}V${y(0)}H${x(1)}` }),
-    [0, 0.5, threshold].map((at) => svg("text", { x: x(at), y: HEIGHT - 6, "text-anchor": "middle" }, `${at}`)),
-    svg("text", { x: LEFT - 6, y: y(1) + 4, "text-anchor": "end" }, top),
-    svg("text", { x: LEFT - 6, y: y(0), "text-anchor": "end" }, "0"),
-  ];
-  const picture = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": caption }, marks, axes);
-  return html("figure", {}, html("figcaption", {}, caption), picture);
-}
+const plot = (caption, top, marks) =>
+  html`<figure><figcaption>${caption}</figcaption>
+    <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${caption}>
+      ${marks}<path class="axis" d="M${x(0)} ${y(1)}V${y(0)}H${x(1)}"/>
+      ${[0, 0.5, overview.confident].map((at) => svg`<text x=${x(at)} y=${HEIGHT - 6} text-anchor="middle">${at}</text>`)}
+      <text x=${LEFT - 6} y=${y(1) + 4} text-anchor="end">${top}</text>
+      <text x=${LEFT - 6} y=${y(0)} text-anchor="end">0</text>
+    </svg></figure>`;
 
 function histogram(bins) {
   const most = Math.max(...bins, 1);
-  const bars = bins.map((size, i) => {
-    const from = i / bins.length;
-    const box = { x: x(from), y: y(size / most), width: x(1 / bins.length) - x(0) - 1, height: y(0) - y(size / most) };
-    return svg("rect", { ...box, class: from >= threshold ? "confident" : "doubtful" }, svg("title", {}, count(size)));
-  });
-  return plot("Confidence of each one's best candidate", count(most), bars);
+  const bar = (size, i) =>
+    svg`<rect x=${x(i / bins.length)} y=${y(size / most)} width=${x(1 / bins.length) - x(0) - 1} height=${y(0) - y(size / most)}
+      class=${i / bins.length >= overview.confident ? "confident" : "doubtful"}><title>${count(size)}</title></rect>`;
+  return plot("Confidence of the undecided", count(most), bins.map(bar));
 }
 
-function coverage(bins, total) {
-  const points = bins.map((_, i) => `${x(i / bins.length)},${y(sum(bins.slice(i)) / Math.max(total, 1))}`);
-  return plot("Coverage at each threshold of confidence", "100%", svg("polyline", { points: points.join(" ") }));
+function coverage(bins, { all, decided }) {
+  const points = bins.map((_, i) => `${x(i / bins.length)},${y((decided + sum(bins.slice(i))) / all)}`);
+  return plot("Decided, or at least this confident", "100%", svg`<polyline points=${points.join(" ")}/>`);
 }
 
-function card(kind, { total, bins, decided }) {
-  const confident = sum(bins.slice(Math.round(threshold * bins.length)));
-  const figures = [
-    ["in Japanese", total],
-    ["confident", confident],
-    ["doubtful", sum(bins) - confident],
-    ["no candidate", total - sum(bins)],
-    ["accepted", decided.accepted ?? 0],
-    ["rejected", decided.rejected ?? 0],
-  ];
-  return html(
-    "section",
-    { class: "card" },
-    html("h2", {}, html("a", { href: `#${kind}` }, TITLES[kind])),
-    html("dl", {}, figures.map(([name, size]) => html("div", {}, html("dt", {}, name), html("dd", {}, count(size))))),
-    histogram(bins),
-    coverage(bins, total),
-  );
+function card(tab, { counts, bins }) {
+  const link = (show) => addressOf(tab, { show, field: "", q: "", item: "", lang: "ja" });
+  const figure = ([show, size]) => html`<div><dt>${show}</dt><dd><a href=${link(show)}>${count(size)}</a></dd></div>`;
+  return html`<section class="card" id="overview-${tab}">
+    <h2>${TABS[tab]}</h2>
+    <dl>${Object.entries(counts).map(figure)}</dl>
+    ${when(bins, () => [histogram(bins), coverage(bins, counts)])}
+  </section>`;
 }
 
-export async function showOverview() {
-  const { kinds, credits, confident } = await get("overview");
-  threshold = confident;
-  const cards = Object.entries(kinds).flatMap(([kind, figures]) => (figures.total ? card(kind, figures) : []));
-  byId("overview").replaceChildren(...cards, html("p", { class: "faint" }, credits.join(" ")));
+export async function loadOverview() {
+  overview = null;
+  overview = await get("overview");
+}
+
+export function overviewView() {
+  const kinds = Object.entries(overview ? { ...overview.kinds, change: { counts: overview.changes } } : {});
+  return html`<main id="overview">
+    ${kinds.map(([tab, own]) => when(own.counts.all, () => card(tab, own)))}
+    ${when(overview, () => html`<p class="faint">The counts are of the Japanese side, in all fields. ${overview.credits.join(" ")}</p>`)}
+  </main>`;
 }

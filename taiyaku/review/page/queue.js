@@ -1,191 +1,130 @@
-// The list of items to review, and the decisions on them.
+// Loading a list, and moving through it.
 
-import { byId, get, html, inTurn, meter, save, say } from "./common.js";
-import { askCorrection } from "./correction.js";
-import { showDetail } from "./detail.js";
-import { onPick, reveal } from "./trees.js";
+import { get, post } from "./api.js";
+import { attempt, latest, place, redraw, setPlace, state } from "./state.js";
+import { revealInTrees } from "./trees.js";
 
-// After a rejection, the next candidate is offered if it is at least this likely.
-const WORTH_A_LOOK = 0.05;
-const state = { kind: null, filters: null, items: [], more: false, at: 0, candidate: 0 };
-const undoStack = [];
+const PAGE = 100;
+const lastList = latest();
+const lastItem = latest();
+const lastCounts = latest();
 
-const current = () => state.items[state.at];
-const chosen = () => current()?.candidates[state.candidate];
-const isOpen = (candidate) => ["confident", "doubtful"].includes(candidate.status);
+export const usualShow = () => (place.tab === "change" ? "open" : "doubtful");
+export const shown = () => place.show || (place.q ? "all" : usualShow());
+export const listQuery = () => ({ kind: place.tab, lang: place.lang, show: shown(), q: place.q, field: place.field });
+export const rowId = ({ queue, lang, key }) => `${queue} ${lang} ${key}`;
+export const isOpen = ({ status }) => status === "confident" || status === "doubtful";
+export const chosen = () => state.item?.candidates[state.chosen];
+export const position = () => state.rows.findIndex((row) => row.key === place.item);
 
-function leading({ candidates }) {
-  const accepted = candidates.findIndex((each) => each.status === "accepted");
-  return accepted >= 0 ? accepted : Math.max(candidates.findIndex(isOpen), 0);
+const sameAs = (pair) => (other) => other.ja === pair?.ja && other.en === pair?.en;
+
+export function choose(index) {
+  const size = state.item?.candidates.length;
+  if (!size || state.isLeaving) return;
+  state.chosen = (index + size) % size;
+  redraw();
+  document.querySelector("#candidates [aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (place.trees) attempt(revealInTrees);
 }
 
-function row(item) {
-  const best = item.candidates[leading(item)];
-  return html(
-    "li",
-    { class: best?.status ?? "unmatched", click: () => inTurn(() => go(state.items.indexOf(item))) },
-    html("b", { lang: "ja" }, item.name),
-    html("span", { class: "name" }, best?.name ?? "no candidate"),
-    best && meter(best.confidence, best.status),
-  );
-}
-
-async function draw() {
-  const rows = byId("items").children;
-  byId("items").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  rows[state.at]?.setAttribute("aria-current", "true");
-  rows[state.at]?.scrollIntoView({ block: "nearest" });
-  showDetail(current(), state.candidate, (place) => inTurn(() => pick(place)));
-  if (state.kind === "category") await reveal(current()?.id, chosen()?.id);
-}
-
-// Whether the server's list still counts an item that this page has listed.
-function stillListed({ candidates, fetchedAlone }) {
-  const has = (...statuses) => candidates.some((each) => statuses.includes(each.status));
-  const decided = has("accepted", "rejected");
-  const lists = { all: true, decided, unmatched: !has("accepted", "confident") };
-  return !fetchedAlone && (lists[state.filters.show] ?? !decided);
-}
-
-async function loadMore() {
-  const offset = state.items.filter(stillListed).length;
-  const page = await get("items", { kind: state.kind, ...state.filters, offset });
-  const listed = new Set(state.items.map((item) => item.key));
-  const items = page.items.filter((item) => !listed.has(item.key));
-  state.more = items.length > 0 && offset + page.items.length < page.total;
-  state.items.push(...items);
-  byId("items").append(...items.map(row));
-  byId("total").textContent = page.total.toLocaleString("en");
-}
-
-async function go(place, candidate) {
-  if (place >= state.items.length - 1 && state.more) await loadMore();
-  state.at = Math.max(0, Math.min(place, state.items.length - 1));
-  state.candidate = candidate ?? (current() ? leading(current()) : 0);
-  await draw();
-}
-
-function pick(place) {
-  const count = current()?.candidates.length || 1;
-  return go(state.at, (place + count) % count);
-}
-
-async function reload() {
-  state.filters = { show: byId("show").value, q: byId("search").value, category: byId("scope").value };
-  state.items = [];
-  byId("items").replaceChildren();
+// A row names an item by its queue, language and key. Until the item is on screen, nothing can be decided.
+export async function showItem(row, pair = null) {
+  setPlace({ item: row?.key ?? "" });
+  state.isLeaving = true;
+  redraw();
+  document.querySelector("#items [aria-current]")?.scrollIntoView({ block: "nearest" });
+  let item = null;
   try {
-    await loadMore();
+    item = await lastItem(row ? get("item", { kind: row.queue, lang: row.lang, key: row.key }) : null);
   } finally {
-    state.more &&= state.items.length > 0;
-    await go(0);
+    if (item !== undefined) {
+      // What a recrawl took away has only its row.
+      state.item = row?.change ? { candidates: [], ...row, ...item } : item;
+      state.chosen = Math.max(item?.candidates.findIndex(sameAs(pair ?? item)) ?? 0, 0);
+      Object.assign(state, { isLeaving: false, shownAt: performance.now() });
+      redraw();
+      document.getElementById("detail")?.scrollTo(0, 0);
+    }
   }
+  if (item && place.trees) await revealInTrees();
 }
 
-export async function openQueue(kind) {
-  if (kind !== state.kind) {
-    state.kind = kind;
-    byId("search").value = "";
-    byId("show").querySelector("[value=unmatched]").hidden = kind !== "category";
-    if (byId("show").value === "unmatched") byId("show").value = "doubtful";
-    await reload();
-  } else await draw();
+// `isWanted` says whether the answer may still take the place of what is on screen.
+export async function refreshItem(isWanted) {
+  const before = state.item;
+  if (!before) return;
+  const item = await get("item", { kind: before.queue, lang: before.lang, key: before.key });
+  if (state.item !== before || !isWanted()) return;
+  const pair = chosen();
+  state.item = { ...before, ...(item ?? { candidates: [], state: "gone" }) };
+  state.chosen = Math.max(state.item.candidates.findIndex(sameAs(pair)), 0);
+  if (place.trees) await revealInTrees();
 }
 
-// Fetch one item afresh, and return its place in the list. An item that is not listed goes before the current one.
-async function refresh(key) {
-  const item = await get("item", { kind: state.kind, key });
-  const place = state.items.findIndex((each) => each.key === key);
-  const rows = byId("items");
-  if (place >= 0) {
-    rows.children[place].replaceWith(row(Object.assign(state.items[place], item)));
-    return place;
+// Decided rows stay where they are until the list is opened again, so that nothing moves under the pointer.
+export async function refreshRows() {
+  const rows = state.rows;
+  if (!state.counts) return;
+  const [now, list] = await Promise.all([
+    post("rows", rows.map(({ queue, lang, key }) => [queue, lang, key])),
+    lastCounts(get("items", { ...listQuery(), limit: 0 })),
+  ]);
+  now.forEach((row, index) => Object.assign(rows[index], row ?? { state: "gone" }));
+  if (list && rows === state.rows) state.counts = list.counts;
+}
+
+async function load(limit) {
+  const list = await lastList(get("items", { ...listQuery(), limit, item: place.item }));
+  if (list) Object.assign(state, { counts: list.counts, unloaded: list.total - list.items.length });
+  return list;
+}
+
+export async function loadMore() {
+  const rows = state.rows;
+  const list = await load(rows.length + PAGE);
+  const known = new Set(rows.map(rowId));
+  if (list && rows === state.rows) rows.push(...list.items.filter((row) => !known.has(rowId(row))));
+}
+
+export async function loadRows() {
+  const list = await load(PAGE);
+  if (!list) return false;
+  state.rows = list.items;
+  state.marked.clear();
+  setPlace({ lang: list.lang });
+  return true;
+}
+
+export async function openList() {
+  state.isLeaving = true;
+  lastItem(null);
+  try {
+    if (!(await loadRows())) return;
+  } catch (error) {
+    Object.assign(state, { rows: [], unloaded: 0, item: null, isLeaving: false });
+    throw error;
   }
-  item.fetchedAlone = true;
-  state.items.splice(state.at, 0, item);
-  rows.insertBefore(row(item), rows.children[state.at] ?? null);
-  return state.at;
+  const named = place.item && place.tab !== "change" && { queue: place.tab, lang: place.lang, key: place.item };
+  await showItem(state.rows[position()] ?? (named || state.rows[0]));
+  if (!state.item && state.rows.length && !state.isLeaving) await showItem(state.rows[0]);
 }
 
-async function decide(changes) {
-  const { kind, key, ja, name } = current();
-  const undo = await save(changes.map((change) => ({ kind, ja, ...change })));
-  if (undo.length) undoStack.push({ kind, key, name, undo, candidate: state.candidate });
-  const last = changes.at(-1);
-  say(`${last.verdict}: ${name} → ${kind === "category" ? last.en.split("/").at(-1) : last.en}`);
-  await refresh(key);
+export function closeList() {
+  lastList(null);
+  lastItem(null);
+  Object.assign(state, { rows: [], counts: null, unloaded: 0, item: null, isLeaving: false });
 }
 
-async function accept(relation) {
-  if (!chosen() || (relation && state.kind !== "category")) return;
-  await decide([{ en: chosen().en, verdict: "accepted", relation: relation ?? chosen().relation }]);
-  await go(state.at + 1);
+export function filter(changes) {
+  setPlace({ ...changes, item: "" });
+  return attempt(openList);
 }
 
-async function reject() {
-  if (!chosen()) return;
-  await decide([{ en: chosen().en, verdict: "rejected" }]);
-  const next = current().candidates.findIndex((each) => isOpen(each) && each.confidence >= WORTH_A_LOOK);
-  await (next >= 0 ? pick(next) : go(state.at + 1));
+// Returns whether there was an item to go to.
+export async function step(by) {
+  if (position() + by >= state.rows.length && state.unloaded) await loadMore();
+  const row = state.rows[Math.max(position() + by, 0)];
+  if (row) await showItem(row);
+  return Boolean(row);
 }
-
-async function clear() {
-  if (!chosen()) return;
-  await decide([{ en: chosen().en, verdict: "cleared" }]);
-  await go(state.at);
-}
-
-async function undo() {
-  const last = undoStack.at(-1);
-  if (!last) return say("Nothing to undo.");
-  await save(last.undo);
-  undoStack.pop();
-  say(`Undid the decision on ${last.name}`);
-  if (last.kind === state.kind) await go(await refresh(last.key), last.candidate);
-}
-
-async function replace(en, relation) {
-  const wrong = chosen() && chosen().en !== en ? [{ en: chosen().en, verdict: "rejected" }] : [];
-  await decide([...wrong, { en, verdict: "accepted", relation }]);
-  await go(state.at + 1);
-}
-
-function correct(proposal) {
-  if (!current()) return;
-  // The box opens at once, or the letters of the correction would be taken for commands.
-  byId("correction").showModal();
-  inTurn(() => askCorrection(current(), proposal ?? (state.kind === "term" ? chosen()?.en : ""), replace));
-}
-
-const steps = {
-  j: () => go(state.at + 1),
-  k: () => go(state.at - 1),
-  l: () => pick(state.candidate + 1),
-  h: () => pick(state.candidate - 1),
-  a: () => accept(),
-  e: () => accept("exact"),
-  b: () => accept("broader"),
-  n: () => accept("narrower"),
-  r: reject,
-  x: clear,
-  u: undo,
-};
-export const actions = Object.fromEntries(Object.entries(steps).map(([key, step]) => [key, () => inTurn(step)]));
-actions.c = () => correct();
-
-onPick.ja = (path) => inTurn(async () => go(await refresh(path)));
-onPick.en = correct;
-
-byId("filters").addEventListener("change", (event) => {
-  event.target.blur();
-  inTurn(reload);
-});
-byId("filters").addEventListener("submit", (event) => event.preventDefault());
-byId("search").addEventListener("input", (event) => {
-  // A search is for a known item, so it looks at all of them.
-  if (event.target.value) byId("show").value = "all";
-});
-byId("items").addEventListener("scroll", ({ target }) => {
-  const nearEnd = () => target.scrollTop + 2 * target.clientHeight > target.scrollHeight;
-  if (state.more && nearEnd()) inTurn(() => state.more && nearEnd() && loadMore());
-});

@@ -1,89 +1,48 @@
-// The two trees, loaded a page of a level at a time, with a line for each link whose ends are both in view.
+// The two trees side by side, with a line for each link whose ends are both in view.
 
-import { byId, get, html, inTurn, svg } from "./common.js";
+import { html, render, svg } from "./parts.js";
+import { Tree } from "./tree.js";
+import { attempt, redraw, state } from "./state.js";
 
-const SIGNS = { exact: "=", broader: "⊂", narrower: "⊃" };
-// For each language: parent id (null at the top) -> the page of its children that is shown.
-const shown = { ja: new Map(), en: new Map() };
-const selected = { ja: null, en: null };
-export const onPick = {};
+const trees = { ja: new Tree("ja", attempt), en: new Tree("en", attempt) };
 
-async function load(lang, parent, offset) {
-  shown[lang].set(parent, await get("children", { lang, parent: parent ?? "", offset }));
-  draw(lang);
+function selected(lang) {
+  const item = state.item;
+  return item?.lang === lang ? item.key : item?.candidates[state.chosen]?.[lang];
 }
 
-function toggle(lang, id) {
-  if (shown[lang].delete(id)) draw(lang);
-  else inTurn(() => load(lang, id, 0));
-}
-
-function node(lang, { id, name, path, has_children, links }) {
-  const open = shown[lang].has(id);
-  const [link] = links;
-  const hint = lang === "ja" ? link && `${SIGNS[link.relation]} ${link.name}` : links.map((l) => l.name).join("、");
-  const line = html(
-    "div",
-    {
-      class: `node ${link?.status ?? "unmatched"}`,
-      title: path,
-      "data-id": id,
-      "data-link": link?.id,
-      "data-status": link?.status,
-      "aria-current": id === selected[lang] ? "true" : null,
-    },
-    has_children
-      ? html("button", { "aria-expanded": open, "aria-label": name, click: () => toggle(lang, id) }, open ? "▾" : "▸")
-      : html("button", { disabled: "" }),
-    html("b", { click: () => onPick[lang](path) }, name),
-    html("span", {}, hint || "unmatched"),
-  );
-  return html("li", {}, line, open && level(lang, id));
-}
-
-function level(lang, parent) {
-  const page = shown[lang].get(parent);
-  const turn = (offset, label) =>
-    offset !== null && html("li", {}, html("button", { click: () => inTurn(() => load(lang, parent, offset)) }, label));
-  const nodes = page.nodes.map((each) => node(lang, each));
-  return html("ul", {}, turn(page.previous, "earlier…"), nodes, turn(page.next, "more…"));
-}
-
-function draw(lang) {
-  byId(`tree-${lang}`).replaceChildren(level(lang, null));
-  drawLines();
-}
-
-function drawLines() {
-  const frame = byId("lines").getBoundingClientRect();
+export function drawLines() {
+  const lines = document.getElementById("lines");
+  if (!lines) return;
+  const frame = lines.getBoundingClientRect();
+  const [ja, en] = document.querySelectorAll("#trees .tree");
   const height = (element) => {
     const box = element?.getBoundingClientRect();
     const y = box && box.top + box.height / 2 - frame.top;
     return y >= 0 && y <= frame.height ? y : null;
   };
-  const line = (from, toId, kind) => {
-    const [a, b] = [height(from), height(byId("tree-en").querySelector(`[data-id="${toId}"]`))];
-    const w = frame.width;
-    return a !== null && b !== null && svg("path", { class: kind, d: `M0 ${a}C${w / 2} ${a} ${w / 2} ${b} ${w} ${b}` });
+  const line = (from, to, kind) => {
+    const [a, b, w] = [height(from), height(to), frame.width];
+    return a === null || b === null ? [] : [svg`<path class=${kind} d="M0 ${a}C${w / 2} ${a} ${w / 2} ${b} ${w} ${b}"/>`];
   };
-  const tree = byId("tree-ja");
-  const lines = [...tree.querySelectorAll("[data-link]")].map((n) => line(n, n.dataset.link, n.dataset.status));
-  lines.push(line(tree.querySelector("[aria-current]"), selected.en, "chosen"));
-  byId("lines").replaceChildren(...lines.filter(Boolean));
+  const links = [...ja.querySelectorAll("[data-link]")].flatMap((node) =>
+    line(node, en.querySelector(`[data-id="${node.dataset.link}"]`), node.dataset.status),
+  );
+  render([...links, ...line(ja.querySelector("[aria-current]"), en.querySelector("[aria-current]"), "chosen")], lines);
 }
 
-export async function reveal(ja, en) {
-  Object.assign(selected, { ja, en });
-  await Promise.all(
-    ["ja", "en"].map(async (lang) => {
-      const levels = await get("levels", { lang, id: selected[lang] ?? "" });
-      shown[lang] = new Map(levels.map((page) => [page.parent, page]));
-      draw(lang);
-      byId(`tree-${lang}`).querySelector("[aria-current]")?.scrollIntoView({ block: "center" });
-    }),
-  );
+export async function revealInTrees() {
+  await Promise.all(Object.values(trees).map((tree) => tree.reveal(selected(tree.lang))));
+  redraw();
+  for (const node of document.querySelectorAll("#trees [aria-current]")) {
+    const tree = node.closest(".tree");
+    tree.scrollBy(0, node.getBoundingClientRect().top - tree.getBoundingClientRect().top - tree.clientHeight / 2);
+  }
   drawLines();
 }
 
-for (const lang of ["ja", "en"]) byId(`tree-${lang}`).addEventListener("scroll", drawLines);
-addEventListener("resize", drawLines);
+export function treesView(pick) {
+  const tree = (lang) =>
+    trees[lang].view({ selected: selected(lang), hasLinks: true, pick: (path) => pick(lang, path), scrolled: drawLines });
+  return html`<div id="trees">${tree("ja")}<svg id="lines" aria-hidden="true"></svg>${tree("en")}</div>`;
+}

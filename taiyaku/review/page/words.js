@@ -1,52 +1,64 @@
-// A word's translations and concepts.
+// A word's translations, where each of its senses is used, and its concepts.
 
-import { byId, example, get, html, meter } from "./common.js";
+import { get } from "./api.js";
+import { count, counted, html, meter, searchBox, steps, when } from "./parts.js";
+import { example } from "./sides.js";
+import { addressOf, attempt, latest, place, setPlace } from "./state.js";
 
-const link = (word, ...more) => html("a", { class: "chip", href: `#words/${encodeURIComponent(word)}` }, word, more);
+const lastWord = latest();
+let found = null;
+
+const link = (word, note = "") => html`<a class="chip" href=${addressOf("words", { q: word })}>${word}${when(note, () => html`<small>${note}</small>`)}</a>`;
 
 function translations(entry, group) {
-  const rows = entry[group].map(({ text, confidence, status, sense, categories, examples }) => {
-    const notes = [sense && `sense ${sense}`, status === "accepted" && status, ...categories].filter(Boolean);
-    const words = entry.lang === "ja" ? [entry.word, text] : [text, entry.word];
-    return html(
-      "li",
-      {},
-      confidence !== null && meter(confidence, status ?? "confident"),
-      html("b", {}, text),
-      html("span", { class: "faint" }, notes.join(" · ")),
-      examples.slice(0, 1).map((each) => example(each, ...words)),
-    );
-  });
-  return rows.length > 0 && [html("h3", {}, group), html("ol", {}, rows)];
+  const row = ({ text, confidence, status, sense, examples }) => {
+    const notes = [sense && `sense ${sense}`, status === "accepted" && status];
+    const words = entry.lang === "ja" ? { ja: entry.word, en: text } : { ja: text, en: entry.word };
+    return html`<li>
+      <b>${text}</b> ${when(confidence !== null, () => meter(confidence, status ?? "confident"))}
+      <span class="faint">${notes.filter(Boolean).join(" · ")}</span>
+      ${examples.filter((each) => each.is_pair).slice(0, 1).map((each) => example(each, words))}
+    </li>`;
+  };
+  return when(entry[group].length, () => html`<h3>${group}</h3><ol>${entry[group].map(row)}</ol>`);
 }
 
-function concept({ ja, en, categories }) {
-  const terms = (words) => words.map((word, place) => link(word, !place && words.length > 1 && html("small", {}, "preferred")));
-  const where = html("p", { class: "faint" }, categories.join(" · "));
-  return html("div", { class: "concept" }, html("p", { lang: "ja" }, terms(ja)), html("p", {}, terms(en)), where);
+const use = ({ translation, documents, places }) =>
+  html`<div class="sense"><b>${translation}</b> in ${counted(documents, "document")}
+    <ul>${places.map(({ path, documents }) => html`<li>${steps(path)} <span class="faint">${count(documents)}</span></li>`)}</ul></div>`;
+
+function concept({ ja, en }) {
+  const terms = (words) => words.map((word, index) => link(word, !index && words.length > 1 ? "preferred" : ""));
+  return html`<div class="concept"><p lang="ja">${terms(ja)}</p><p>${terms(en)}</p></div>`;
 }
 
-function card(entry) {
-  const concepts = entry.concepts.map(concept);
-  return html(
-    "section",
-    { class: "card" },
-    html("h2", {}, html("span", { lang: entry.lang }, entry.word), html("small", {}, entry.reading)),
-    html("div", {}, ["dictionary", "mined", "guessed"].map((group) => translations(entry, group))),
-    html("div", {}, html("h3", {}, "concepts"), concepts.length ? concepts : "None of its translations is likely."),
-  );
+const card = (entry) =>
+  html`<section class="card">
+    <h2><span lang=${entry.lang}>${entry.word}</span>
+      <small>${[entry.reading, entry.frequency && `seen ${counted(entry.frequency, "time")}`].filter(Boolean).join(" · ")}</small>
+      <a href=${addressOf("term", { q: entry.word, show: "", item: "" })}>review</a></h2>
+    <div>${["dictionary", "mined", "guessed"].map((group) => translations(entry, group))}</div>
+    <div>
+      ${when(entry.uses.length, () => html`<h3>Where each sense was chosen</h3>${entry.uses.map(use)}`)}
+      ${when(entry.concepts.length, () => html`<h3>Concepts</h3>${entry.concepts.map(concept)}`)}
+    </div>
+  </section>`;
+
+export async function loadWord() {
+  const answer = await lastWord(place.q.trim() ? get("word", { q: place.q }) : null);
+  if (answer !== undefined) found = answer;
 }
 
-export async function showWord(word) {
-  byId("word").value = word;
-  if (!word) return byId("entries").replaceChildren();
-  const { entries, suggestions } = await get("word", { q: word });
-  const none = html("p", {}, "Nothing found. ", suggestions.map((each) => link(each)));
-  byId("entries").replaceChildren(...(entries.length ? entries.map(card) : [none]));
+export function wordsView() {
+  function search(q) {
+    setPlace({ q });
+    attempt(loadWord);
+  }
+  return html`<main id="words">
+    ${searchBox("search", "A word in either language ( / )", place.q, search)}
+    <div id="entries">
+      ${found?.entries.map(card)}
+      ${when(found?.entries.length === 0, () => html`<p>Nothing was found. ${found.suggestions.map((each) => link(each))}</p>`)}
+    </div>
+  </main>`;
 }
-
-byId("word-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  byId("word").blur();
-  location.hash = `words/${encodeURIComponent(byId("word").value)}`;
-});
