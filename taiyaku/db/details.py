@@ -200,8 +200,10 @@ def sense_uses(db: sqlite3.Connection, lang: str, word_key: str) -> list[Record]
     for translation, path, documents in db.execute(
         "SELECT translation, (SELECT path FROM documents d JOIN categories c ON c.id = category_id "
         "WHERE d.id = document_id), count(DISTINCT document_id) FROM translations "
-        f"WHERE document_id IN (SELECT document_id FROM document_senses WHERE {holding}) "
-        f"AND +sense_id IN ({', '.join(map(str, ids))}) GROUP BY 1, 2 ORDER BY 3 DESC, 2"
+        "WHERE document_id IN (SELECT d.id FROM categories c CROSS JOIN documents d ON category_id = c.id "
+        f"CROSS JOIN document_senses ON document_id = d.id WHERE c.lang = ? AND ({holding})) "
+        f"AND +sense_id IN ({', '.join(map(str, ids))}) GROUP BY 1, 2 ORDER BY 3 DESC, 2",
+        [lang],
     ):
         places[translation].append({"path": path, "documents": documents})
     uses = [

@@ -1,10 +1,11 @@
 """How each item of a review stands. The rows are those of the views that the exports read."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from taiyaku.conventions import OTHER
+from taiyaku.db import concepts
 from taiyaku.db.reading import IN_FORCE
 from taiyaku.db.terms import WORTH_AN_ENTRY
 
@@ -31,7 +32,8 @@ class Queue(NamedTuple):
     shown: str = _BEST  # an item stands as its row in force that has most of this
     emptied: str = "no candidate"  # the state of an item with no such row
     narrow: str = ""  # a condition that finds the rows of some keys faster than the key's column does
-    rests_on: str = "0"  # a condition on the decisions that may change any item, and not just their own
+    reach: str = ""  # a query of the other items that a decision on the keys :ja and :en may change
+    also_rests_on: str = ""  # another kind of decision
 
 
 class Standing(NamedTuple):
@@ -47,14 +49,19 @@ class Standing(NamedTuple):
     relation: str | None = None
 
 
-def _categories(lang: str, view: str, rests_on: str) -> Queue:
+def _categories(lang: str, view: str, model_links: str) -> Queue:
     items = (
         "SELECT path AS key, name, 1 + (SELECT count(*) FROM documents WHERE category_id = c.id) "
         "+ 3 * (SELECT count(*) FROM categories WHERE parent_id = c.id), id "
         f"FROM categories c WHERE lang = '{lang}' AND {{}} ORDER BY path"
     )
-    row = f"status, ja, en, {OTHER[lang]}_name, relation, {OTHER[lang]}_category_id"
-    return Queue("category", lang, items, view, lang, row, rests_on=f"kind = 'category' AND {rests_on}")
+    other = OTHER[lang]
+    row = f"status, ja, en, {other}_name, relation, {other}_category_id"
+    reach = (
+        f"SELECT own.path FROM categories other CROSS JOIN {model_links} ON {other}_id = other.id "
+        f"CROSS JOIN categories own ON own.id = {lang}_id WHERE other.lang = '{other}' AND other.path = :{other}"
+    )
+    return Queue("category", lang, items, view, lang, row, reach=reach)
 
 
 def _listings(lang: str) -> str:
@@ -74,8 +81,8 @@ def _placements(lang: str) -> Queue:
 
 # Each `items` has a place for a condition on `key`.
 QUEUES = {
-    ("category", "ja"): _categories("ja", "links", "ja_key = ''"),
-    ("category", "en"): _categories("en", "english_links", "1"),
+    ("category", "ja"): _categories("ja", "links", "category_links"),
+    ("category", "en"): _categories("en", "english_links", "english_category_links"),
     ("term", "ja"): Queue(
         "term",
         "ja",
@@ -96,12 +103,12 @@ QUEUES = {
                    NULL
             FROM (SELECT * FROM concepts ORDER BY place) JOIN terms ON terms.key = ja_key GROUP BY concept
         ) WHERE {} ORDER BY size DESC""",
-        """(SELECT l.*, CAST(concept AS TEXT) AS concept FROM concepts c
-            CROSS JOIN lexicon l ON l.ja_key = c.ja_key AND l.en_key = c.en_key) lexicon""",
+        f"""(SELECT *, CAST({concepts.of_pair("concept")} AS TEXT) AS concept FROM lexicon
+            WHERE ja_key IN (SELECT ja_key FROM concept_pairs)) lexicon""",
         "concept",
         f"status, ja, en, en, NULL, {_TERM_FIELDS}",
         _WEAKEST,
-        rests_on="kind = 'term'",
+        reach="SELECT CAST(concept AS TEXT) FROM concept_pairs WHERE ja_key = :ja",
     ),
     ("placement", "ja"): _placements("ja"),
     ("placement", "en"): _placements("en"),
@@ -124,20 +131,24 @@ QUEUES = {
         "status, ja, en, en, NULL, NULL",
         _WEAKEST,
         emptied="rejected",
-        rests_on="kind = 'document'",
+        reach="SELECT ja FROM sentence_pairs WHERE :kind = 'document' AND ja_url = :ja",
+        also_rests_on="document",
     ),
 }
 
 
-def standings(db: sqlite3.Connection, queue: Queue, keys: Collection[str] | None = None) -> dict[str, Standing]:
+def read(db: sqlite3.Connection, queue: Queue, keys: Collection[str] | None = None) -> dict[str, Standing]:
     """Of all the items, or of up to MOST_KEYS."""
     values, marks = list(keys or ()), ", ".join("?" * len(keys or ()))
     found: dict[str, Standing] = {}
     for key, name, size, category in db.execute(
         queue.items.format("1" if keys is None else f"key IN ({marks})"), values
     ):
-        own = found.get(key) or Standing(key, name, size, (), queue.emptied)
-        found[key] = own._replace(categories=(*own.categories, category)) if category else own
+        own = (category,) if category else ()
+        if key not in found:
+            found[key] = Standing(key, name, size, own, queue.emptied)
+        elif own and category not in found[key].categories:
+            found[key] = found[key]._replace(categories=found[key].categories + own)
 
     condition = "1" if keys is None else f"{queue.key} IN ({marks})"
     if queue.narrow and keys is not None:
@@ -149,9 +160,9 @@ def standings(db: sqlite3.Connection, queue: Queue, keys: Collection[str] | None
         values,
     ):
         if key in found:
-            own = found[key]
+            item = found[key]
             ids = map(int, str(categories).split(",")) if categories else ()
-            found[key] = Standing(key, own.name, own.size, (*own.categories, *ids), state, confidence, *pair)
+            found[key] = Standing(key, item.name, item.size, (*item.categories, *ids), state, confidence, *pair)
 
     dismissals = f"SELECT {queue.lang}_key, verdict FROM decisions WHERE kind = ? AND {OTHER[queue.lang]}_key = ''"
     for key, verdict in db.execute(dismissals, [queue.kind]):
@@ -160,28 +171,34 @@ def standings(db: sqlite3.Connection, queue: Queue, keys: Collection[str] | None
     return found
 
 
-class Decided(NamedTuple):
-    time: str  # of the latest decision
-    answers: str  # the other sides, one a line
-    verdicts: str
+def verdicts(db: sqlite3.Connection, queue: Queue) -> set[tuple[str, ...]]:
+    """The decisions that bear on the queue, each as its kind, keys, verdict and relation."""
+    sql = "SELECT kind, ja_key, en_key, verdict, relation FROM decisions WHERE kind IN (?, ?)"
+    return set(db.execute(sql, [queue.kind, queue.also_rests_on]))
 
 
-def decided_items(db: sqlite3.Connection, queue: Queue) -> dict[str, Decided]:
+def reached_by(db: sqlite3.Connection, queue: Queue, changed: Iterable[tuple[str, ...]]) -> set[str]:
+    """The keys of the items that may stand otherwise after a change of these `verdicts`."""
+    found = set()
+    for kind, ja, en, *_ in changed:
+        values = {"kind": kind, "ja": ja, "en": en}
+        found |= {values[queue.lang], *(key for (key,) in db.execute(queue.reach, values))}
+    return found
+
+
+def decided_items(db: sqlite3.Connection, queue: Queue) -> dict[str, tuple[str, str]]:
+    """For each: the time of its latest decision, and their other sides, one a line."""
     rows = db.execute(
-        f"SELECT {queue.lang}_key, max(decided_at), group_concat({OTHER[queue.lang]}, char(10)), "
-        "group_concat(verdict || coalesce(relation, '')) FROM decisions WHERE kind = ? GROUP BY 1",
+        f"SELECT {queue.lang}_key, max(decided_at), group_concat({OTHER[queue.lang]}, char(10)) "
+        "FROM decisions WHERE kind = ? GROUP BY 1",
         [queue.kind],
     )
-    return {key: Decided(*rest) for key, *rest in rows}
+    return {key: (time, answers) for key, time, answers in rows}
 
 
 def document_count(db: sqlite3.Connection, lang: str) -> int:
     sql = "SELECT count(*) FROM documents WHERE category_id IN (SELECT id FROM categories WHERE lang = ?)"
     return db.execute(sql, [lang]).fetchone()[0]
-
-
-def far_reaching_decisions(db: sqlite3.Connection, queue: Queue) -> list[tuple]:
-    return db.execute(f"SELECT ja, en, verdict, relation FROM decisions WHERE {queue.rests_on}").fetchall()
 
 
 def _category_names(lang: str) -> str:
@@ -190,7 +207,7 @@ def _category_names(lang: str) -> str:
 
 
 def _listing_names(lang: str) -> str:
-    return f"SELECT url, url, '', path FROM listings JOIN categories c ON c.id = category_id WHERE lang = '{lang}'"
+    return f"SELECT url, url, '', '' FROM listings JOIN categories c ON c.id = category_id WHERE lang = '{lang}'"
 
 
 _TERM_NAMES = """reading, (SELECT group_concat(en, char(10)) FROM term_pairs

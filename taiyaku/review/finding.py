@@ -2,7 +2,8 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+import string
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from jaconv import kata2hira
@@ -11,8 +12,11 @@ from taiyaku.db import keys
 from taiyaku.spelling import INNER_OKURIGANA, english_key, normalise
 
 MOST_WORDS = 20
-_PARTING = re.compile(r"(?:[^\w\n+#]|_)+")
-_OPTIONAL = str.maketrans("", "", "ー・")
+MOST_RANKED = 5000  # of more matches, only the whole ones and the prefixes are brought to the front
+_PUNCTUATION = string.punctuation.replace("+", "").replace("#", "") + "\t\r"
+_ASCII_FOLD = bytes.maketrans(_PUNCTUATION.encode(), b" " * len(_PUNCTUATION))
+_WIDE_PUNCTUATION = re.compile(r"[^\w\x00-\x7f]")
+_OPTIONAL = re.compile("[ー・]")
 
 
 class Searchable(NamedTuple):
@@ -25,12 +29,13 @@ class Searchable(NamedTuple):
 def fold(text: str) -> str:
     """What is left of a text without its case, width, kind of kana, long vowels, okurigana and punctuation."""
     if not text.isascii():
-        text = kata2hira(INNER_OKURIGANA.sub("", normalise(text))).translate(_OPTIONAL)
-    return _PARTING.sub(" ", text.casefold()).replace(" \n", "\n").replace("\n ", "\n")
+        text = _WIDE_PUNCTUATION.sub(" ", _OPTIONAL.sub("", kata2hira(INNER_OKURIGANA.sub("", normalise(text)))))
+    # Bytes are translated several times faster than text.
+    return " ".join(text.casefold().encode().translate(_ASCII_FOLD).decode().split())
 
 
 def searchable(key: str, written: str, other_names: str, text: str) -> Searchable:
-    names = fold(f"\n{written}\n{other_names}\n")
+    names = "\n".join(["", fold(written), *map(fold, filter(None, other_names.split("\n"))), ""])
     return Searchable(key, written, names, names + fold(text))
 
 
@@ -43,25 +48,30 @@ def _spellings(db: sqlite3.Connection, word: str) -> set[str]:
     return {word, *filter(str.strip, map(fold, others))}
 
 
-def _closeness(item: Searchable, typed: str, whole: set[str], words: list[set[str]]) -> tuple[int, int]:
-    if typed in (item.key, item.written):
-        return 0, 0
-    for place, shape in enumerate(("\n{}\n", "\n{}", "{}"), 1):
-        if any(shape.format(each) in item.names for each in whole):
-            is_own = any(item.names.startswith(shape.format(each)) for each in whole)
-            return 2 * place - is_own, len(item.written) * (place > 1)
-    return 7 + (not all(any(each in item.names for each in word) for word in words)), len(item.written)
+def _any_of(texts: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, texts))})"
 
 
-def find(db: sqlite3.Connection, items: Iterable[Searchable], typed: str) -> Iterator[str]:
+def find(db: sqlite3.Connection, items: list[Searchable], typed: str) -> list[str]:
     """The keys of the items that have every word: whole matches, then prefixes, then the rest, the shortest first."""
-    typed = typed.strip()
     parts = fold(typed).split()[:MOST_WORDS]
+    if not parts:
+        return [item.key for item in items if typed in item.written]
     words = [_spellings(db, part) for part in parts]
-    whole = words[0] if len(words) == 1 else {" ".join(parts), "".join(parts), english_key(typed) or typed}
-    found = list(items) if parts else [item for item in items if typed in item.written]
     for word in words:
-        holds = re.compile("|".join(map(re.escape, word))).search
-        found = [item for item in found if holds(item.text)]
-    found.sort(key=lambda item: _closeness(item, typed, whole, words))
-    return iter(dict.fromkeys(item.key for item in found))
+        holds = re.compile(_any_of(word)).search
+        items = [item for item in items if holds(item.text)]
+    whole = _any_of(words[0] if len(words) == 1 else {" ".join(parts), "".join(parts), english_key(typed) or typed})
+    own, anywhere = re.compile(f"\n{whole}\n").match, re.compile(f"\n{whole}\n").search
+    ranked = [item for item in items if anywhere(item.names)]
+    ranked.sort(key=lambda item: (item.written != typed, not own(item.names)))
+    start, inner = re.compile(f"\n{whole}"), re.compile(whole)
+    ranked += sorted((item for item in items if start.match(item.names)), key=_length)
+    if len(items) <= MOST_RANKED:
+        items = sorted(items, key=_length)
+        ranked += [item for fits in (start.search, inner.search) for item in items if fits(item.names)]
+    return list(dict.fromkeys([item.key for item in ranked + items]))
+
+
+def _length(item: Searchable) -> int:
+    return len(item.written)

@@ -1,20 +1,10 @@
 """What the server keeps of the results. Each list is read once a run, and again only where decisions have changed."""
 
 import sqlite3
-from collections import defaultdict
 from typing import Any, NamedTuple
 
-from taiyaku.db import changes, exports, runs
-from taiyaku.db.standings import (
-    MOST_KEYS,
-    QUEUES,
-    Decided,
-    Standing,
-    decided_items,
-    far_reaching_decisions,
-    other_names,
-    standings,
-)
+from taiyaku.db import changes, exports, runs, standings
+from taiyaku.db.standings import MOST_KEYS, QUEUES, Standing
 from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.stages import plan
 from taiyaku.review.finding import Searchable, searchable
@@ -33,36 +23,43 @@ class KeptQueue:
     def __init__(self, name: str, lang: str) -> None:
         self.name, self.lang, self.queue = name, lang, QUEUES[name, lang]
         self.items: dict[str, ListedItem] = {}
-        self.decided: dict[str, Decided] = {}
-        self._far_reaching: list[tuple] | None = None
+        self._verdicts: set[tuple[str, ...]] | None = None
         self._searchables: dict[str, Searchable] = {}
-        self._other_names: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._other_names: dict[str, tuple[str, str]] = {}
 
     def refresh(self, db: sqlite3.Connection) -> None:
-        decided, far_reaching = decided_items(db, self.queue), far_reaching_decisions(db, self.queue)
-        changed = {key for key, _ in decided.items() ^ self.decided.items()}
-        is_whole = far_reaching != self._far_reaching or len(changed) > MOST_KEYS
-        if is_whole or changed:
-            found = standings(db, self.queue, None if is_whole else changed)
-            for key in (self.items.keys() if is_whole else changed) - found.keys():
-                self.items.pop(key, None)
-            self.items |= {key: ListedItem(self.name, self.lang, standing) for key, standing in found.items()}
-            for key in changed:
+        now = standings.verdicts(db, self.queue)
+        changed = None if self._verdicts is None else now ^ self._verdicts
+        keys = None if changed is None or len(changed) > MOST_KEYS else standings.reached_by(db, self.queue, changed)
+        if keys is None or len(keys) > MOST_KEYS:
+            self.items, self._searchables = self._listed(standings.read(db, self.queue)), {}
+        elif keys:
+            found = self._listed(standings.read(db, self.queue, keys))
+            for key in keys:
                 self._searchables.pop(key, None)
-        self.decided, self._far_reaching = decided, far_reaching
+                if key not in found:
+                    self.items.pop(key, None)
+            self.items |= found
+        self._verdicts = now
+
+    def _listed(self, found: dict[str, Standing]) -> dict[str, ListedItem]:
+        return {key: ListedItem(self.name, self.lang, standing) for key, standing in found.items()}
 
     def searchables(self, db: sqlite3.Connection) -> list[Searchable]:
         if not self._other_names:
-            for key, names, text in other_names(db, self.name, self.lang):
-                self._other_names[key].append((names, text))
-        for key in self.items.keys() - self._searchables.keys():
-            standing, others = self.items[key].standing, self._other_names.get(key, ())
-            names = "\n".join(names for names, _ in others)
-            text = " ".join([standing.answer, *(text for _, text in others)])
-            decided = self.decided[key].answers if key in self.decided else ""
-            # A translation is a name of its term. A category's counterpart is not.
-            names, text = (f"{names}\n{decided}", text) if self.name == "term" else (names, f"{text} {decided}")
-            self._searchables[key] = searchable(key, standing.name, names, text)
+            for key, names, text in standings.other_names(db, self.name, self.lang):
+                earlier = self._other_names.get(key)
+                self._other_names[key] = (
+                    (f"{earlier[0]}\n{names}", f"{earlier[1]} {text}") if earlier else (names, text)
+                )
+        if len(self._searchables) < len(self.items):
+            decided = standings.decided_items(db, self.queue)
+            for key in self.items.keys() - self._searchables.keys():
+                standing, (names, text) = self.items[key].standing, self._other_names.get(key, ("", ""))
+                answers = decided[key][1] if key in decided else ""
+                if self.name == "term":  # a translation names its term, as a counterpart does not its category
+                    names += f"\n{answers}"
+                self._searchables[key] = searchable(key, standing.name, names, f"{text} {standing.answer} {answers}")
         return [self._searchables[key] for key in self.items]
 
 

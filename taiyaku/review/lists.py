@@ -8,7 +8,7 @@ from taiyaku.conventions import CONFIDENT
 from taiyaku.db import exports
 from taiyaku.db.decisions import DISMISSALS
 from taiyaku.db.reading import Scope, category_ids, find_category
-from taiyaku.db.standings import Standing
+from taiyaku.db.standings import Standing, decided_items
 from taiyaku.errors import TaiyakuError
 from taiyaku.review.finding import find, searchable
 from taiyaku.review.kept import Change, Kept, ListedItem
@@ -78,7 +78,8 @@ def _items(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | No
     if show == "doubtful" and not search:
         items.sort(key=_worth, reverse=True)
     if show == "decided" and not search:
-        items.sort(key=lambda item: queue.decided.get(item.standing.key, ("",))[0], reverse=True)
+        decided = decided_items(db, queue.queue)
+        items.sort(key=lambda item: decided.get(item.standing.key, ("",))[0], reverse=True)
     return Listed(lang, items, counts)
 
 

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,8 @@ MOST_LINES = 200
 
 
 class Rerun:
-    def __init__(self, path: Path) -> None:
-        self._path, self._lock = path, threading.Lock()
+    def __init__(self, path: Path, afterwards: Callable[[], None]) -> None:
+        self._path, self._afterwards, self._lock = path, afterwards, threading.Lock()
         self._process: subprocess.Popen[str] | None = None
         self._reader = threading.Thread()
         self._lines: deque[str] = deque(maxlen=MOST_LINES)
@@ -46,6 +47,8 @@ class Rerun:
         with process:
             for line in process.stdout or ():
                 self._lines.append(line.rstrip())
+        if not process.returncode:
+            self._afterwards()
         self._ended = time.monotonic()
 
     def stop(self) -> None:

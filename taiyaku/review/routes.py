@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
@@ -53,7 +53,7 @@ class Review:
     """One database, as the page sees it."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.rerun = path, Rerun(path)
+        self.path, self.rerun = path, Rerun(path, self.prepare)
         self._kept, self._lock = Kept(), threading.Lock()
 
     @contextmanager
@@ -69,12 +69,13 @@ class Review:
 
     def prepare(self) -> None:
         """Read the lists before they are asked for."""
-        for name, lang in QUEUES:
+        with suppress(TaiyakuError):  # the page is told when it asks
+            for name, lang in QUEUES:
+                with self._keeping() as db:
+                    if name not in ("placement", "document") or document_count(db, lang) <= MOST_PREPARED:
+                        self._kept.queue(db, name, lang).searchables(db)
             with self._keeping() as db:
-                if document_count(db, lang) <= MOST_PREPARED or name not in ("placement", "document"):
-                    self._kept.queue(db, name, lang).searchables(db)
-        with self._keeping() as db:
-            self._kept.changes(db)
+                self._kept.changes(db)
 
     def overview(self, query: Query) -> object:
         with self._keeping() as db:

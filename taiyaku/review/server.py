@@ -11,7 +11,6 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -22,6 +21,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.limits import MAX_REQUEST_BYTES
 from taiyaku.review import routes
 
+MOST_STARTING_SECONDS = 10  # after which the page is served, though some lists are still being read
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PAGE = Path(__file__).with_name("page")
 _FILES = {file.relative_to(_PAGE).as_posix(): file for file in _PAGE.rglob("*") if file.suffix in _TYPES}
@@ -44,11 +44,9 @@ class ReviewServer(ThreadingHTTPServer):
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise TaiyakuError(f"cannot listen on port {port}: {error.strerror}; choose another with --port") from error
-        threading.Thread(target=self._prepare, daemon=True).start()
-
-    def _prepare(self) -> None:
-        with suppress(TaiyakuError):  # the page is told when it asks
-            self.review.prepare()
+        preparing = threading.Thread(target=self.review.prepare, daemon=True)
+        preparing.start()
+        preparing.join(MOST_STARTING_SECONDS)
 
     @property
     def url(self) -> str:
