@@ -30,7 +30,7 @@ class Wanted(NamedTuple):
     field: str = ""
 
 
-class Listed(NamedTuple):
+class ItemList(NamedTuple):
     lang: str
     items: list[ListedItem]
     counts: dict[str, int]  # of each list that may be shown, under the same search and field
@@ -42,14 +42,14 @@ def field_of(db: sqlite3.Connection, wanted: Wanted) -> Scope | None:
     return find_category(db, wanted.field, langs) if wanted.field else None
 
 
-def listed(db: sqlite3.Connection, kept: Kept, wanted: Wanted) -> Listed:
+def listed(db: sqlite3.Connection, kept: Kept, wanted: Wanted) -> ItemList:
     found = (_changes if wanted.name == "change" else _items)(db, kept, wanted, field_of(db, wanted))
     if wanted.show not in found.counts:
         raise TaiyakuError(f"there is no list {wanted.show!r}")
     return found
 
 
-def _items(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | None) -> Listed:
+def _items(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | None) -> ItemList:
     name, show, search = wanted.name, wanted.show, wanted.search
     # As in the export, what is unmatched in a field is of the field's own language.
     unmatched_lang = scope.lang if scope else wanted.lang
@@ -69,7 +69,7 @@ def _items(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | No
             unmatched &= set(find(db, side, search)) if side else {item.standing.key for item in items}
         counts["unmatched"] = len(unmatched)
         if show == "unmatched":
-            return Listed(
+            return ItemList(
                 lang, [item for item in items if item.standing.key in unmatched], counts | {"all": len(items)}
             )
     counts["all"] = len(items)
@@ -80,7 +80,7 @@ def _items(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | No
     if show == "decided" and not search:
         decided = decided_items(db, queue.queue)
         items.sort(key=lambda item: decided.get(item.standing.key, ("",))[0], reverse=True)
-    return Listed(lang, items, counts)
+    return ItemList(lang, items, counts)
 
 
 def _worth(item: ListedItem) -> float:
@@ -96,7 +96,7 @@ def change_key(change: Change) -> str:
     return japanese_key(normalise(change["ja"])) if change["kind"] == "term" else change[change["lang"]]
 
 
-def _changes(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | None) -> Listed:
+def _changes(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | None) -> ItemList:
     changes = [each for each in kept.changes(db) if not scope or _is_below(each, scope)]
     queues = {own: kept.queue(db, *own).items for own in {(each["kind"], each["lang"]) for each in changes}}
     items = []
@@ -115,7 +115,7 @@ def _changes(db: sqlite3.Connection, kept: Kept, wanted: Wanted, scope: Scope | 
         "decided": [item for item in items if item.standing.state in DECIDED],
         "all": items,
     }
-    return Listed(wanted.lang, shows.get(wanted.show, []), {show: len(own) for show, own in shows.items()})
+    return ItemList(wanted.lang, shows.get(wanted.show, []), {show: len(own) for show, own in shows.items()})
 
 
 def _is_below(change: Change, scope: Scope) -> bool:

@@ -16,7 +16,7 @@ from taiyaku.db.reading import find_category, snapshot
 from taiyaku.db.standings import QUEUES, document_count
 from taiyaku.db.transactions import transaction
 from taiyaku.errors import TaiyakuError
-from taiyaku.pipeline.results.decide import checked, store, undoing
+from taiyaku.pipeline.results.decide import checked, last_on_each, store, undoing
 from taiyaku.pipeline.results.lookup import look_up
 from taiyaku.review import downloads, lists
 from taiyaku.review.evidence import reasons
@@ -153,7 +153,7 @@ class Review:
     def decide(self, body: Any, *, undo: bool = False) -> object:
         """Store a list of decisions, each maybe with the field in which it was made.
 
-        The answer has the list that undoes them, and the earlier ones that they replaced.
+        The answer has them as they are stored, the list that undoes them, and the earlier ones that they replaced.
         """
         if not isinstance(body, list) or not all(isinstance(each, dict) for each in body):
             raise TaiyakuError("the body must be a list of decisions")
@@ -167,6 +167,7 @@ class Review:
                 if field and decision.kind == "term":
                     decisions.note_field(db, decision, scope(field))
             return {
+                "saved": [each._asdict() for each in last_on_each(batch)],
                 "undo": [each._asdict() for each in undoing(db, before)],
                 "replaced": [each._asdict() for each in before if each.verdict != "cleared"],
             }

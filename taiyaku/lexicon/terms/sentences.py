@@ -49,10 +49,12 @@ class SentenceMatcher:
     def __init__(
         self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: RowPairs, aligned: RowPairs | None = None
     ) -> None:
-        """`aligned` are the sentences of the translation memory's units."""
+        """`aligned` are the sentences of the translation memory's units. A weight of 0 rules a pair out."""
         self.ja, self.en, self.text_pairs = ja, en, text_pairs
         self.shape = len(ja.texts.is_title), len(en.texts.is_title)
         self.aligned = table(*aligned, self.shape) if aligned else table([], [], 0, self.shape)
+        self._ruled_out = self.aligned.copy()
+        self._ruled_out.data = self._ruled_out.data == 0
         is_japanese_word = np.array(list(map(is_japanese, ja.texts.corpus.surface)), bool)[ja.texts.corpus.tokens]
         has_japanese = np.bincount(ja.texts.token_sentence, is_japanese_word, self.shape[0]) > 0
         self._open = has_japanese & (row_sums(self.aligned) < SETTLED), row_sums(self.aligned.T) < SETTLED
@@ -90,7 +92,8 @@ class SentenceMatcher:
         close = as_matrix(
             np.where(cosines >= CLOSE, indices, -1)[:, :MATCHES], cosines[:, :MATCHES] ** 3, self.shape[1]
         )
-        matches = only_rows(self._within_pairs(vectors).maximum(close), self._open[0]).maximum(self.aligned).tocoo()
+        matches = only_rows(self._within_pairs(vectors).maximum(close), self._open[0]).maximum(self.aligned)
+        matches = (matches - matches * self._ruled_out).tocoo()
         short = np.maximum(np.diff(self.ja_words[0])[matches.row], np.diff(self.en_words[0])[matches.col]) <= MAX_WORDS
         kept = np.flatnonzero(short)[np.argsort(-matches.data[short], kind="stable")[:MAX_MATCHES]]
         matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)

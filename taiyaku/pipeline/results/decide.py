@@ -128,6 +128,11 @@ def _unnamed_rivals(db: sqlite3.Connection, batch: Sequence[Decision]) -> list[D
     return [other for other in rivals if (other.kind, other.subject()) not in named]
 
 
+def last_on_each(batch: Iterable[Decision]) -> list[Decision]:
+    """To reject boxes and accept box is to accept that spelling."""
+    return list({(decision.kind, decision.subject()): decision for decision in batch}.values())
+
+
 def store(db: sqlite3.Connection, batch: Sequence[Decision]) -> list[Decision]:
     """Of checked decisions, all or none. They replace the earlier ones that they contradict, but not each other.
 
@@ -135,7 +140,7 @@ def store(db: sqlite3.Connection, batch: Sequence[Decision]) -> list[Decision]:
     """
     with transaction(db):
         replaced = [other._replace(verdict="cleared", relation=None) for other in _unnamed_rivals(db, batch)]
-        before = decisions.record(db, [*replaced, *batch])
+        before = decisions.record(db, [*replaced, *last_on_each(batch)])
         for decision in batch:
             if decision.verdict in DISMISSALS and decisions.stored(db, decision) == decision:
                 for other in _rivals(db, decision):

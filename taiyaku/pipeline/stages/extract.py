@@ -94,7 +94,7 @@ def read_texts(
     likely = RowPairs(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
     memory = Memory(sides, likely, given[pairs.weight >= LEAST_PAIRING], dictionary)
     rows = [(*segments, 1.0, url, url, category) for _, _, *segments, url, category in units] + list(memory.rows())
-    aligned = memory.links()
+    aligned = memory.links(decisions.read(db, "sentence"))
     del memory, units
 
     (ja_texts, ja_sentences), (en_texts, en_sentences) = (

@@ -1,18 +1,19 @@
 """The translation memory of a database: its units as rows, and its sentences as they were written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 
 import numpy as np
 
 from taiyaku.db import texts as stored
+from taiyaku.db.decisions import Decision
 from taiyaku.db.texts import document_urls
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.in_order import SentenceAligner
 from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.memory.passages import Passages, Written
-from taiyaku.lexicon.memory.units import find_units
+from taiyaku.lexicon.memory.units import Unit, find_units
 from taiyaku.lexicon.memory.untranslated import is_translated
 from taiyaku.lexicon.memory.words import read_vocabulary
 from taiyaku.lexicon.terms.occurrences import Texts
@@ -39,13 +40,18 @@ class Memory:
             SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside, given, _paired_share(sides, pairs)
         )
         self._given = set(inside.ja[given].tolist())
-        self._units = [u for u in found if is_translated(ja.quote(u.ja, u.ja_count), en.quote(u.en, u.en_count))]
+        self._units = [unit for unit in found if is_translated(*self._segments(unit))]
 
-    def links(self) -> RowPairs:
+    def _segments(self, unit: Unit) -> tuple[str, str]:
+        return self._ja.quote(unit.ja, unit.ja_count), self._en.quote(unit.en, unit.en_count)
+
+    def links(self, decided: Iterable[Decision]) -> RowPairs:
         """Each Japanese sentence of a unit with each English one, as they are numbered in the two corpora."""
+        sure = {decision.subject(): float(decision.verdict == "accepted") for decision in decided}
+        weights = (sure.get(self._segments(u), u.confidence) if sure else u.confidence for u in self._units)
         found = [
-            (unit.ja + a, unit.en + b, unit.confidence / max(unit.ja_count, unit.en_count) ** 0.5)
-            for unit in self._units
+            (unit.ja + a, unit.en + b, weight / max(unit.ja_count, unit.en_count) ** 0.5)
+            for unit, weight in zip(self._units, weights, strict=True)
             for a in range(unit.ja_count)
             for b in range(unit.en_count)
         ]
@@ -61,8 +67,7 @@ class Memory:
             ja, en = self._ja.text[unit.ja], self._en.text[unit.en]
             if ja in self._given:
                 continue
-            segments = self._ja.quote(unit.ja, unit.ja_count), self._en.quote(unit.en, unit.en_count)
-            yield *segments, round(unit.confidence, 3), ja_sources[ja], en_sources[en], categories[ja]
+            yield *self._segments(unit), round(unit.confidence, 3), ja_sources[ja], en_sources[en], categories[ja]
 
 
 class Quoter:

@@ -25,7 +25,7 @@ SETTINGS_OF = {
     "extract": ("encoder", "without", "prune", "seed", "rounds"),
 }
 STORED_SETTINGS = tuple(dict.fromkeys(name for names in SETTINGS_OF.values() for name in names))
-_DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term",)}
+_DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term", "sentence")}
 FILE_SETTINGS = ("dictionaries", "glossaries", "anchors")
 
 

@@ -15,7 +15,8 @@ import { addressOf, attempt, hooks, place, readPlace, state, TABS } from "./stat
 import { drawLines, treesView } from "./trees.js";
 import { loadWord, wordsView } from "./words.js";
 
-const pickInTree = (lang, key) => attempt(() => (lang === place.lang ? showItem({ queue: "category", lang, key }) : correct(key)));
+const pickInTree = (lang, key) =>
+  attempt(() => (lang === place.lang ? showItem({ queue: "category", lang, key }) : correct(key)));
 
 const queueView = () =>
   html`<main id="queue">
@@ -31,7 +32,8 @@ const queueView = () =>
 const PAGES = { overview: [loadOverview, overviewView], words: [loadWord, wordsView] };
 
 function pageView() {
-  const tab = ([name, label]) => html`<a href=${addressOf(name)} aria-current=${name === place.tab ? "page" : nothing}>${label}</a>`;
+  const tab = ([name, label]) =>
+    html`<a href=${addressOf(name)} aria-current=${name === place.tab ? "page" : nothing}>${label}</a>`;
   return html`<header>
       <h1>taiyaku</h1>
       <nav>${Object.entries(TABS).map(tab)}</nav>
@@ -54,7 +56,7 @@ hooks.draw = () => {
 };
 
 // The item on screen stays as it is, for the reviewer may be about to decide it.
-hooks.resultsChanged = () => attempt(PAGES[place.tab]?.[0] ?? loadRows);
+hooks.resultsChanged = () => attempt(PAGES[place.tab]?.[0] ?? (state.isLeaving ? openList : loadRows));
 
 function route() {
   readPlace();

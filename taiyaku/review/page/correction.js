@@ -10,7 +10,9 @@ import { cut, place, state } from "./state.js";
 const MOST_NAME_CHARS = 80;
 const valueOf = (id) => document.getElementById(id).value.trim();
 const textBox = (id, label, lang, text, isFirst) =>
-  html`<label class="wide">${label}<input id=${id} lang=${lang} autocomplete="off" required ?autofocus=${isFirst} value=${text}></label>`;
+  html`<label class="wide"
+    >${label}<input id=${id} lang=${lang} autocomplete="off" required ?autofocus=${isFirst} value=${text}
+  /></label>`;
 
 // `proposed` is a path that the reviewer clicked in a tree.
 export function correct(proposed = null) {
@@ -34,19 +36,40 @@ export function correct(proposed = null) {
   }
 
   const keeping = (keeps, label) =>
-    html`<label><input type="radio" name="keeps" id=${keeps ? "keep" : "replace"} .checked=${form.keeps === keeps} @change=${() => (form.keeps = keeps)}> ${label}</label>`;
+    html`<label
+      ><input
+        type="radio"
+        name="keeps"
+        id=${keeps ? "keep" : "replace"}
+        .checked=${form.keeps === keeps}
+        @change=${() => (form.keeps = keeps)}
+      />
+      ${label}</label
+    >`;
   const relations = Object.fromEntries(Object.entries(RELATIONS).map(([name, words]) => [name, `${name}: ${words}`]));
   const named = rival && `“${cut(rival.name, MOST_NAME_CHARS)}”`;
   const content = () =>
-    html`${isText
+    html`${
+      isText
         ? textBox("corrected", "English", "en", rival?.en ?? "", true)
-        : html`${picker.view()}<p id="picked">${picker.picked ? html`Chosen: <b lang=${lang}>${picker.tree ? steps(picker.picked) : picker.picked}</b>` : "Nothing is chosen yet."}</p>`}
-      ${when(item.kind === "category", () => html`<label>Relation ${select("relation", relations, form.relation, (value) => (form.relation = value))}</label>`)}
-      ${when(rival, () => html`<div role="radiogroup" aria-label="The present candidate">
-        ${keeping(false, `Reject ${named}`)} ${keeping(true, `Accept ${named} too${item.kind === "term" ? ", as a synonym" : ""}`)}
-      </div>`)}`;
+        : html`${picker.view()}
+            <p id="picked">
+              ${picker.picked ? html`Chosen: <b lang=${lang}>${picker.tree ? steps(picker.picked) : picker.picked}</b>` : "Nothing is chosen yet."}
+            </p>`
+    }
+    ${when(item.kind === "category", () => html`<label>Relation ${select("relation", relations, form.relation, (value) => (form.relation = value))}</label>`)}
+    ${when(
+      rival,
+      () =>
+        html`<div role="radiogroup" aria-label="The present candidate">
+          ${keeping(false, `Reject ${named}`)}
+          ${keeping(true, `Accept ${named} too${item.kind === "term" ? ", as a synonym" : ""}`)}
+        </div>`,
+    )}`;
   const wanted = isText ? "translation" : `${LANGUAGES[lang]} ${item.kind === "document" ? "document" : "category"}`;
-  openDialog(() => dialogForm(`The right ${wanted} for ${cut(item.name, MOST_NAME_CHARS)}`, content(), { save: "Save", submit }));
+  openDialog(() =>
+    dialogForm(`The right ${wanted} for ${cut(item.name, MOST_NAME_CHARS)}`, content(), { save: "Save", submit }),
+  );
   if (item.kind === "term") document.getElementById("corrected").select();
   picker?.start(chosen()?.[lang]);
 }
@@ -55,10 +78,12 @@ export function addPair() {
   if (place.tab !== "term" && place.tab !== "sentence") return;
   const [kind, isEnglish] = [place.tab, /^[ -~]+$/.test(place.q)];
   const content = html`${textBox("new-ja", "Japanese", "ja", isEnglish ? "" : place.q, true)}
-    ${textBox("new-en", "English", "en", isEnglish ? place.q : "", false)}`;
+  ${textBox("new-en", "English", "en", isEnglish ? place.q : "", false)}`;
   async function submit() {
     const pair = { ja: valueOf("new-ja"), en: valueOf("new-en") };
-    await save([decision({ kind }, pair, "accepted")], { words: `added: ${cut(pair.ja, MOST_NAME_CHARS)} → ${cut(pair.en, MOST_NAME_CHARS)}` });
+    await save([decision({ kind }, pair, "accepted")], {
+      words: `added: ${cut(pair.ja, MOST_NAME_CHARS)} → ${cut(pair.en, MOST_NAME_CHARS)}`,
+    });
     filter({ q: pair.ja, show: "" });
   }
   openDialog(() => dialogForm(`Add a ${kind} pair`, content, { save: "Add", submit }));

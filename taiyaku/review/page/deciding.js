@@ -18,11 +18,18 @@ export const canDismiss = ({ queue }) => !isOneOfMany({ queue });
 
 function keepHistory() {
   let chars = 0;
-  remember("undo", history.toReversed().filter((each) => (chars += JSON.stringify(each).length) < MOST_KEPT_CHARS).reverse());
+  remember(
+    "undo",
+    history
+      .toReversed()
+      .filter((each) => (chars += JSON.stringify(each).length) < MOST_KEPT_CHARS)
+      .reverse(),
+  );
 }
 
 function inWords({ kind, ja, en, verdict, relation }) {
-  const name = (side) => cut(kind === "term" || kind === "sentence" || side.includes("://") ? side : lastStep(side), MOST_NAME_CHARS);
+  const name = (side) =>
+    cut(kind === "term" || kind === "sentence" || side.includes("://") ? side : lastStep(side), MOST_NAME_CHARS);
   const pair = [ja, en].filter(Boolean).map(name).join(" → ");
   return `${verdict}: ${pair}${relation ? ` (${relation})` : ""}`;
 }
@@ -58,13 +65,18 @@ async function inTurn(save, moveOn = false) {
 
 // It fails only if nothing was saved.
 export function save(decisions, { moveOn = false, words = null } = {}) {
-  const meant = decisions.filter((each) => !each.isImplied);
-  const from = state.item && { tab: place.tab, row: { ...state.item, candidates: [], side: null }, pair: meant[0] };
+  const { queue, lang, key, change } = state.item ?? {};
+  const { ja, en } = decisions.find((each) => each.verdict !== "cleared") ?? decisions[0] ?? {};
+  const from = key && { tab: place.tab, row: { queue, lang, key, change }, pair: { ja, en } };
   const field = place.field;
   if (state.item) state.marked.delete(rowId(state.item));
   return inTurn(async () => {
-    const { undo, replaced } = await post("decisions", decisions.map((each) => ({ ...each, field })));
-    const done = words ?? listed(meant);
+    const { saved, undo, replaced } = await post(
+      "decisions",
+      decisions.map((each) => ({ ...each, field })),
+    );
+    const made = saved.filter((each) => each.verdict !== "cleared");
+    const done = words ?? listed(made.length ? made : saved);
     if (!undo.length) return say(`No change. ${capital(done)}`);
     history.push({ undo, done, from: words ? null : from });
     keepHistory();
@@ -94,9 +106,12 @@ const dismissal = (row, verdict) =>
 export function picking(item, pair, relation, kept = null) {
   const part = item.lang === "ja" ? "narrower" : "broader";
   const isRival = (other) =>
-    other.status === "accepted" && other !== kept && (other.ja !== pair.ja || other.en !== pair.en) && other.relation !== part;
+    other.status === "accepted" &&
+    other !== kept &&
+    (other.ja !== pair.ja || other.en !== pair.en) &&
+    other.relation !== part;
   const rivals = isOneOfMany(item) || relation === part ? [] : item.candidates.filter(isRival);
-  return [...rivals.map((other) => ({ ...decision(item, other, "cleared"), isImplied: true })), decision(item, pair, "accepted", relation)];
+  return [...rivals.map((other) => decision(item, other, "cleared")), decision(item, pair, "accepted", relation)];
 }
 
 export function isReady() {
@@ -146,7 +161,8 @@ export function dismiss(verdict) {
 export function clear() {
   if (!isReady()) return;
   const isDismissed = ["no counterpart", "not a term"].includes(state.item.state);
-  if (isDismissed || chosen()) return save([isDismissed ? dismissal(state.item, "cleared") : decision(state.item, chosen(), "cleared")]);
+  if (isDismissed || chosen())
+    return save([isDismissed ? dismissal(state.item, "cleared") : decision(state.item, chosen(), "cleared")]);
 }
 
 export function toggleMark(row) {
@@ -164,13 +180,18 @@ export async function decideMany(verdict) {
   if (place.tab === "concept") {
     if (!isReady()) return;
     const pairs = state.item.candidates.filter((each) => each.status !== "rejected");
-    return save(pairs.map((pair) => decision(state.item, pair, verdict)), { moveOn: true });
+    return save(
+      pairs.map((pair) => decision(state.item, pair, verdict)),
+      { moveOn: true },
+    );
   }
   const rows = [...state.marked.values()];
   if (!rows.length) return say("Mark some rows first, with v or their boxes.");
   const isOnPairs = verdict === "accepted" || verdict === "rejected";
   const fitting = rows.filter((row) => row.state !== "gone" && (isOnPairs ? row.ja && row.en : canDismiss(row)));
-  const decisions = fitting.map((row) => (isOnPairs ? decision(row, row, verdict, row.relation) : dismissal(row, verdict)));
+  const decisions = fitting.map((row) =>
+    isOnPairs ? decision(row, row, verdict, row.relation) : dismissal(row, verdict),
+  );
   const left = rows.length - fitting.length;
   const words = `${verdict}: ${counted(fitting.length, "row")}${left ? `, leaving ${left} with nothing to decide` : ""}`;
   const marked = state.marked;

@@ -2,7 +2,22 @@
 
 import { correct } from "./correction.js";
 import { accept, acceptAsSynonym, canDismiss, clear, decideMany, dismiss, reject } from "./deciding.js";
-import { button, counted, current, figure, html, lastStep, meter, nothing, OTHER, RELATIONS, SIGNS, statusClass, steps, when } from "./parts.js";
+import {
+  button,
+  counted,
+  current,
+  figure,
+  html,
+  lastStep,
+  meter,
+  nothing,
+  OTHER,
+  RELATIONS,
+  SIGNS,
+  statusClass,
+  steps,
+  when,
+} from "./parts.js";
 import { choose, chosen } from "./queue.js";
 import { example, side } from "./sides.js";
 import { addressOf, attempt, place, state } from "./state.js";
@@ -40,13 +55,18 @@ function candidateRow(item, candidate, index) {
 function reasons(candidate) {
   const reason = ({ text, strength, is_against }) =>
     html`<li class=${strength ? (is_against ? "against" : "for") : "fact"}>
-      ${when(strength, () => html`<b>${is_against ? "Against" : "For"}, ${strength}</b>`)} ${text}</li>`;
-  return html`<ul id="reasons" aria-label="Evidence">${candidate.reasons.map(reason)}</ul>`;
+      ${when(strength, () => html`<b>${is_against ? "Against" : "For"}, ${strength}</b>`)} ${text}
+    </li>`;
+  return html`<ul id="reasons" aria-label="Evidence">
+    ${candidate.reasons.map(reason)}
+  </ul>`;
 }
 
 function changeNote({ change, kind, was, was_relation, was_confidence }) {
   const name = was && (kind === "term" ? was : steps(was));
-  const before = was ? ` Before the last crawl: ${name} (${[was_relation, figure(was_confidence)].filter(Boolean).join(", ")}).` : "";
+  const before = was
+    ? ` Before the last crawl: ${name} (${[was_relation, figure(was_confidence)].filter(Boolean).join(", ")}).`
+    : "";
   const words = { new: "This result is new.", gone: "This result is gone.", different: "This result has changed." };
   return html`<p id="change" class="note">${words[change]}${before}</p>`;
 }
@@ -54,8 +74,14 @@ function changeNote({ change, kind, was, was_relation, was_confidence }) {
 function about(item) {
   if (item.queue !== "term") return nothing;
   const { reading, part_of_speech, frequency, category } = item.candidates[0] ?? {};
-  const facts = [reading, part_of_speech, frequency && `seen ${counted(frequency, "time")}`, category && `mostly in ${lastStep(category)}`];
-  return html`<small>${facts.filter(Boolean).join(" · ")}</small> <a href=${addressOf("words", { q: item.name })}>senses</a>
+  const facts = [
+    reading,
+    part_of_speech,
+    frequency && `seen ${counted(frequency, "time")}`,
+    category && `mostly in ${lastStep(category)}`,
+  ];
+  return html`<small>${facts.filter(Boolean).join(" · ")}</small>
+    <a href=${addressOf("words", { q: item.name })}>senses</a>
     <a href=${addressOf("sentence", { q: item.name, show: "", item: "" })}>sentences</a>`;
 }
 
@@ -70,20 +96,30 @@ function comparison(item, candidate) {
 export function detailView() {
   const [item, candidate] = [state.item, chosen()];
   if (!item) {
-    const why = place.tab === "change" && !state.counts?.all && !place.q && !place.field ? " Changes appear once you run on a changed source." : "";
+    const why =
+      place.tab === "change" && !state.counts?.all && !place.q && !place.field
+        ? " Changes appear once you run on a changed source."
+        : "";
     return when(state.counts && !state.isLeaving, () => html`<p class="faint">Nothing is in this list.${why}</p>`);
   }
   const isLeft = item.state !== "gone" && item.candidates.every(({ status }) => status === "rejected");
-  return html`<h2 class=${item.queue}><span lang=${item.lang}>${item.name}</span>
-      <span class="status ${statusClass(item.state)}">${item.state}</span> ${about(item)}</h2>
+  return html`<h2 class=${item.queue}>
+      <span lang=${item.lang}>${item.name}</span>
+      <span class="status ${statusClass(item.state)}">${item.state}</span> ${about(item)}
+    </h2>
     ${when(item.change, () => changeNote(item.change))}
-    <ol id="candidates">${item.candidates.map((each, index) => candidateRow(item, each, index))}</ol>
+    <ol id="candidates">
+      ${item.candidates.map((each, index) => candidateRow(item, each, index))}
+    </ol>
     ${when(isLeft && item.state === "no candidate", () => html`<p class="note">No candidate is left. Name the right one, or say that there is no counterpart.</p>`)}
     ${when(candidate, () => reasons(candidate))} ${comparison(item, candidate)}`;
 }
 
 // Key, label, action, and the items that it is for.
-const isOf = (...queues) => ({ queue }) => queues.includes(queue);
+const isOf =
+  (...queues) =>
+  ({ queue }) =>
+    queues.includes(queue);
 export const ACTIONS = [
   ["a", "Accept", () => accept(), () => chosen()],
   ["e", "as exact", () => accept(state.chosen, "exact"), isOf("category")],
@@ -100,6 +136,9 @@ export const ACTIONS = [
 
 export function actionsView() {
   const item = state.item;
-  const fitting = item && item.state !== "gone" ? ACTIONS.filter(([key, , , isFor]) => "ar".includes(key) || isFor(item)) : [];
-  return fitting.map(([key, label, action]) => button(key, label, onPurpose(action), "aebnsr".includes(key) && !chosen()));
+  const fitting =
+    item && item.state !== "gone" ? ACTIONS.filter(([key, , , isFor]) => "ar".includes(key) || isFor(item)) : [];
+  return fitting.map(([key, label, action]) =>
+    button(key, label, onPurpose(action), "aebnsr".includes(key) && !chosen()),
+  );
 }

@@ -29,6 +29,7 @@ export async function inDialog(action) {
     const work = action();
     redraw();
     await work;
+    form.error = "";
   } catch (error) {
     form.error = cut(error.message, MOST_ERROR_CHARS);
   }

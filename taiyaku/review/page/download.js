@@ -17,7 +17,10 @@ const named = (names) => Object.fromEntries(names.map((name) => [name, name]));
 async function download(parameters) {
   const response = await request("export", parameters);
   const name = response.headers.get("Content-Disposition").match(/"(.*)"/)[1];
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(await response.blob()), download: name });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(await response.blob()),
+    download: name,
+  });
   link.click();
   URL.revokeObjectURL(link.href);
   say(`Downloaded ${name}`);
@@ -34,12 +37,14 @@ export async function openDownload() {
     const { formats, rows, side, field } = exports[form.what];
     const choices = Object.fromEntries(rows.map((each) => [each, ROWS[each]]));
     if (!rows.length) choices.trusted = "All";
-    if (form.what === of_list) choices.list = `This list: ${shown()}${place.q && ` with “${place.q}”`}, ${counted(state.counts[shown()], "item")}`;
+    if (form.what === of_list)
+      choices.list = `This list: ${shown()}${place.q && ` with “${place.q}”`}, ${counted(state.counts[shown()], "item")}`;
     if (!choices[form.rows]) form.rows = "trusted";
     if (!formats.includes(form.format)) form.format = "xlsx";
     const sides = { "": "The usual", ...LANGUAGES };
     return html`<div class="fields">
-        <label for="what">Export</label>${select("what", Object.fromEntries(Object.keys(exports).map((what) => [what, capital(what)])), form.what, set("what"))}
+        <label for="what">Export</label
+        >${select("what", Object.fromEntries(Object.keys(exports).map((what) => [what, capital(what)])), form.what, set("what"))}
         <label for="rows">Rows</label>${select("rows", choices, form.rows, set("rows"))}
         ${when(side && form.rows !== "list", () => html`<label for="export-side">${side === "into" ? "Into" : "Side"}</label>${select("export-side", sides, sideOf(), set("side"))}`)}
         <label for="format">Format</label>${select("format", named(formats), form.format, set("format"))}

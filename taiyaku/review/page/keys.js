@@ -29,8 +29,19 @@ const HELP = [
 ];
 
 export function openHelp() {
-  const row = ([keys, words]) => html`<tr><th>${keys.split(" ").map((key) => (key === "…" ? key : html`<kbd>${key}</kbd>`))}</th><td>${words}</td></tr>`;
-  openDialog(() => dialogForm("Keys", html`<table>${HELP.map(row)}</table>`));
+  const row = ([keys, words]) =>
+    html`<tr>
+      <th>${keys.split(" ").map((key) => (key === "…" ? key : html`<kbd>${key}</kbd>`))}</th>
+      <td>${words}</td>
+    </tr>`;
+  openDialog(() =>
+    dialogForm(
+      "Keys",
+      html`<table>
+        ${HELP.map(row)}
+      </table>`,
+    ),
+  );
 }
 
 function turnTab(by) {
@@ -46,9 +57,16 @@ const ANYWHERE = {
   d: openDownload,
   u: undo,
 };
-const MOVES = { j: () => step(1), k: () => step(-1), l: () => choose(state.chosen + 1), h: () => choose(state.chosen - 1) };
+const MOVES = {
+  j: () => step(1),
+  k: () => step(-1),
+  l: () => choose(state.chosen + 1),
+  h: () => choose(state.chosen - 1),
+};
 const IN_A_LIST = {
-  ...Object.fromEntries(ACTIONS.map(([key, , action, isFor]) => [key, () => state.item && isFor(state.item) && action()])),
+  ...Object.fromEntries(
+    ACTIONS.map(([key, , action, isFor]) => [key, () => state.item && isFor(state.item) && action()]),
+  ),
   ...Object.fromEntries(Array.from({ length: NUMBERED }, (_, index) => [index + 1, () => accept(index)])),
   ...MOVES,
   v: () => toggleMark(state.rows[position()]),
@@ -61,7 +79,8 @@ const IN_A_LIST = {
 function press(event) {
   // A key that is held down moves on, but never decides or clicks twice.
   if (event.repeat && event.key === "Enter") return event.preventDefault();
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.keyCode === 229 || state.dialog) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.keyCode === 229 || state.dialog)
+    return;
   if (event.target.matches("input, select")) {
     if (event.key !== "Escape" && !(event.key === "Enter" && event.target.matches("input"))) return;
     event.target.blur();

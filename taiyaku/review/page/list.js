@@ -2,7 +2,24 @@
 
 import { addPair } from "./correction.js";
 import { canDismiss, decideMany, markAll, toggleMark } from "./deciding.js";
-import { button, capital, count, counted, current, figure, html, LANGUAGES, lastStep, OTHER, searchBox, select, SIGNS, statusClass, steps, when } from "./parts.js";
+import {
+  button,
+  capital,
+  count,
+  counted,
+  current,
+  figure,
+  html,
+  LANGUAGES,
+  lastStep,
+  OTHER,
+  searchBox,
+  select,
+  SIGNS,
+  statusClass,
+  steps,
+  when,
+} from "./parts.js";
 import { pickField } from "./picker.js";
 import { filter, loadMore, position, rowId, showItem, shown } from "./queue.js";
 import { attempt, place, redraw, setPlace, state } from "./state.js";
@@ -18,8 +35,12 @@ function row(own, isCurrent) {
     redraw();
   };
   const isWeighed = own.state === "doubtful" || own.state === "confident";
-  return html`<li class=${statusClass(own.state)} aria-current=${current(isCurrent)} @click=${() => attempt(() => showItem(own))}>
-    ${when(own.queue !== "concept", () => html`<input type="checkbox" tabindex="-1" aria-label="Mark ${name}" .checked=${state.marked.has(rowId(own))} @click=${mark}>`)}
+  return html`<li
+    class=${statusClass(own.state)}
+    aria-current=${current(isCurrent)}
+    @click=${() => attempt(() => showItem(own))}
+  >
+    ${when(own.queue !== "concept", () => html`<input type="checkbox" tabindex="-1" aria-label="Mark ${name}" .checked=${state.marked.has(rowId(own))} @click=${mark} />`)}
     <b lang=${lang}>${name}</b>
     <span class="status">${isWeighed ? figure(confidence) : own.state}</span>
     <span class="answer" lang=${OTHER[lang]}>
@@ -57,11 +78,36 @@ function many() {
   return html`<div id="many">
     <span id="total">${size ? `${count(size)} of ${count(all)} marked` : counted(all, "item")}</span>
     ${size ? button("", "Unmark", () => attempt(() => state.marked.clear())) : button("", "Mark all", once(markAll), !all)}
-    ${when(size, () => html`<span class="buttons">
-      ${button("A", "Accept", once(() => decideMany("accepted")))} ${button("R", "Reject", once(() => decideMany("rejected")))}
-      ${when(canDismiss({ queue: place.tab }), () => button("", "No counterpart", once(() => decideMany("no counterpart"))))}
-      ${when(place.tab === "term", () => button("", "Not terms", once(() => decideMany("not a term"))))}
-    </span>`)}
+    ${when(
+      size,
+      () =>
+        html`<span class="buttons">
+          ${button(
+            "A",
+            "Accept",
+            once(() => decideMany("accepted")),
+          )}
+          ${button(
+            "R",
+            "Reject",
+            once(() => decideMany("rejected")),
+          )}
+          ${when(canDismiss({ queue: place.tab }), () =>
+            button(
+              "",
+              "No counterpart",
+              once(() => decideMany("no counterpart")),
+            ),
+          )}
+          ${when(place.tab === "term", () =>
+            button(
+              "",
+              "Not terms",
+              once(() => decideMany("not a term")),
+            ),
+          )}
+        </span>`,
+    )}
   </div>`;
 }
 

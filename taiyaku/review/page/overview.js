@@ -11,13 +11,16 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 let overview = null;
 
 const plot = (caption, top, marks) =>
-  html`<figure><figcaption>${caption}</figcaption>
+  html`<figure>
+    <figcaption>${caption}</figcaption>
     <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label=${caption}>
-      ${marks}<path class="axis" d="M${x(0)} ${y(1)}V${y(0)}H${x(1)}"/>
+      ${marks}
+      <path class="axis" d="M${x(0)} ${y(1)}V${y(0)}H${x(1)}" />
       ${[0, 0.5, overview.confident].map((at) => svg`<text x=${x(at)} y=${HEIGHT - 6} text-anchor="middle">${at}</text>`)}
       <text x=${LEFT - 6} y=${y(1) + 4} text-anchor="end">${top}</text>
       <text x=${LEFT - 6} y=${y(0)} text-anchor="end">0</text>
-    </svg></figure>`;
+    </svg>
+  </figure>`;
 
 function histogram(bins) {
   const most = Math.max(...bins, 1);
@@ -34,7 +37,11 @@ function coverage(bins, { all, decided }) {
 
 function card(tab, { counts, bins }) {
   const link = (show) => addressOf(tab, { show, field: "", q: "", item: "", lang: "ja" });
-  const figure = ([show, size]) => html`<div><dt>${show}</dt><dd><a href=${link(show)}>${count(size)}</a></dd></div>`;
+  const figure = ([show, size]) =>
+    html`<div>
+      <dt>${show}</dt>
+      <dd><a href=${link(show)}>${count(size)}</a></dd>
+    </div>`;
   return html`<section class="card" id="overview-${tab}">
     <h2>${TABS[tab]}</h2>
     <dl>${Object.entries(counts).map(figure)}</dl>

@@ -27,7 +27,9 @@ export const when = (condition, draw) => (condition ? draw() : nothing);
 export const figure = (confidence) => (Math.floor(confidence * 100 + 1e-9) / 100).toFixed(2);
 
 export const meter = (confidence, status) =>
-  html`<span class="meter ${status}"><i><i .style=${`width: ${confidence * 100}%`}></i></i>${figure(confidence)}</span>`;
+  html`<span class="meter ${status}"
+    ><i><i .style=${`width: ${confidence * 100}%`}></i></i>${figure(confidence)}</span
+  >`;
 
 export const button = (key, label, click, isDisabled = false) =>
   html`<button type="button" data-key=${key || nothing} ?disabled=${isDisabled} @click=${click}>
@@ -43,8 +45,16 @@ export const select = (id, options, chosen, change) =>
 // Its text is given as an object, which lit-html sets again even if it has not changed.
 export function searchBox(id, label, text, search) {
   const input = (event) => event.isComposing || search(event.target.value);
-  return html`<input id=${id} type="search" aria-label=${label} placeholder=${label} autocomplete="off"
-    .value=${document.activeElement?.id === id ? noChange : { toString: () => text }} @input=${input} @compositionend=${input}>`;
+  return html`<input
+    id=${id}
+    type="search"
+    aria-label=${label}
+    placeholder=${label}
+    autocomplete="off"
+    .value=${document.activeElement?.id === id ? noChange : { toString: () => text }}
+    @input=${input}
+    @compositionend=${input}
+  />`;
 }
 
 export function highlighted(text, word) {

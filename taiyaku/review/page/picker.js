@@ -34,7 +34,9 @@ export class Picker {
     if (text !== this.text) this.picked = null;
     this.text = text;
     return inDialog(async () => {
-      const found = await this.#last(text.trim() ? get("items", { kind: this.kind, lang: this.lang, q: text, limit }) : null);
+      const found = await this.#last(
+        text.trim() ? get("items", { kind: this.kind, lang: this.lang, q: text, limit }) : null,
+      );
       if (found === undefined) return;
       this.found = found;
       this.picked ??= found?.items[0]?.key ?? null;
@@ -59,12 +61,22 @@ export class Picker {
     const { items, total } = this.found;
     // The choice is made as the button goes down, since the rows may change before it comes up.
     const choice = ({ key, name }) =>
-      html`<li aria-current=${current(key === this.picked)} @pointerdown=${() => this.#pick(key)} @click=${() => this.onClick()}>
+      html`<li
+        aria-current=${current(key === this.picked)}
+        @pointerdown=${() => this.#pick(key)}
+        @click=${() => this.onClick()}
+      >
         <b>${name}</b> <span class="faint">${this.tree ? stepsAbove(key) : key}</span>
       </li>`;
-    return html`<div class="tree"><ol id="choices" lang=${this.lang}>${items.map(choice)}</ol></div>
-      <p id="matches" class="faint">${items.length < total ? `${count(items.length)} of ` : ""}${count(total)} found
-        ${when(items.length < total, () => button("", "Show more", () => this.search(this.text, items.length * 2)))}</p>`;
+    return html`<div class="tree">
+        <ol id="choices" lang=${this.lang}>
+          ${items.map(choice)}
+        </ol>
+      </div>
+      <p id="matches" class="faint">
+        ${items.length < total ? `${count(items.length)} of ` : ""}${count(total)} found
+        ${when(items.length < total, () => button("", "Show more", () => this.search(this.text, items.length * 2)))}
+      </p>`;
   }
 
   view() {
@@ -94,6 +106,7 @@ export function pickField() {
     if (text) picker.search(text);
   }
   start(place.lang);
-  const content = () => html`<label>Tree ${select("field-lang", LANGUAGES, picker.lang, start)}</label>${picker.view()}`;
+  const content = () =>
+    html`<label>Tree ${select("field-lang", LANGUAGES, picker.lang, start)}</label>${picker.view()}`;
   openDialog(() => dialogForm("Review one field", content(), { save: "Choose", submit: apply }));
 }

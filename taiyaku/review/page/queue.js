@@ -67,30 +67,29 @@ export async function refreshRows() {
   const rows = state.rows;
   if (!state.counts) return;
   const [now, list] = await Promise.all([
-    post("rows", rows.map(({ queue, lang, key }) => [queue, lang, key])),
+    post(
+      "rows",
+      rows.map(({ queue, lang, key }) => [queue, lang, key]),
+    ),
     lastCounts(get("items", { ...listQuery(), limit: 0 })),
   ]);
   now.forEach((row, index) => Object.assign(rows[index], row ?? { state: "gone" }));
   if (list && rows === state.rows) state.counts = list.counts;
 }
 
-async function load(limit) {
-  const list = await lastList(get("items", { ...listQuery(), limit, item: place.item }));
-  if (list) Object.assign(state, { counts: list.counts, unloaded: list.total - list.items.length });
-  return list;
-}
-
 export async function loadMore() {
   const rows = state.rows;
-  const list = await load(rows.length + PAGE);
+  const { items, total } = await get("items", { ...listQuery(), limit: rows.length + PAGE });
+  if (rows !== state.rows) return;
   const known = new Set(rows.map(rowId));
-  if (list && rows === state.rows) rows.push(...list.items.filter((row) => !known.has(rowId(row))));
+  rows.push(...items.filter((row) => !known.has(rowId(row))));
+  state.unloaded = total - items.length;
 }
 
 export async function loadRows() {
-  const list = await load(PAGE);
+  const list = await lastList(get("items", { ...listQuery(), limit: PAGE, item: place.item }));
   if (!list) return false;
-  state.rows = list.items;
+  Object.assign(state, { rows: list.items, counts: list.counts, unloaded: list.total - list.items.length });
   state.marked.clear();
   setPlace({ lang: list.lang });
   return true;

@@ -27,19 +27,29 @@ export async function checkRun() {
 }
 
 function content() {
-  const order = (name) => () => inDialog(async () => {
-    await post(name);
-    if (name === "run") run.state = "running";
-    await checkRun();
-  });
+  const order = (name) => () =>
+    inDialog(async () => {
+      await post(name);
+      if (name === "run") run.state = "running";
+      await checkRun();
+    });
   const stage = ({ name, state, seconds }) =>
-    html`<tr><th>${name}</th><td>${isRunning() && name === stagesLeft()[0]?.name ? "working…" : state}</td>
-      <td class="faint">${when(seconds, () => `took ${Math.ceil(seconds)} s`)}</td></tr>`;
-  return html`<p>A run learns from your decisions, and reads the sources that have changed. You can go on reviewing meanwhile.</p>
-    <table id="stages">${run.stages.map(stage)}</table>
+    html`<tr>
+      <th>${name}</th>
+      <td>${isRunning() && name === stagesLeft()[0]?.name ? "working…" : state}</td>
+      <td class="faint">${when(seconds, () => `took ${Math.ceil(seconds)} s`)}</td>
+    </tr>`;
+  return html`<p>
+      A run learns from your decisions, and reads the sources that have changed. You can go on reviewing meanwhile.
+    </p>
+    <table id="stages">
+      ${run.stages.map(stage)}
+    </table>
     ${when(isRunning(), () => html`<progress aria-label="Stages done" max=${run.stages.length} value=${run.stages.length - stagesLeft().length}></progress>`)}
-    <p id="run-state">${isRunning() ? `Running for ${run.seconds} s.` : ENDINGS[run.state]}
-      ${isRunning() ? button("", "Stop", order("stop")) : html`<button type="button" id="start" class="primary" @click=${order("run")}>Start</button>`}</p>
+    <p id="run-state">
+      ${isRunning() ? `Running for ${run.seconds} s.` : ENDINGS[run.state]}
+      ${isRunning() ? button("", "Stop", order("stop")) : html`<button type="button" id="start" class="primary" @click=${order("run")}>Start</button>`}
+    </p>
     ${when(run.lines.length, () => html`<pre tabindex="0">${run.lines.join("\n")}</pre>`)}`;
 }
 
@@ -49,4 +59,8 @@ export async function openRerun() {
 }
 
 export const rerunLabel = () =>
-  isRunning() ? `Running ${stagesLeft()[0]?.name ?? ""}… ${run.seconds} s` : stagesLeft().length ? "Rerun (out of date)" : "Rerun";
+  isRunning()
+    ? `Running ${stagesLeft()[0]?.name ?? ""}… ${run.seconds} s`
+    : stagesLeft().length
+      ? "Rerun (out of date)"
+      : "Rerun";

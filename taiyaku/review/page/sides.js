@@ -27,13 +27,35 @@ function categorySide({ lang, path, name, external_id, description, synonyms, ch
     <p class="faint" lang=${lang}>${stepsAbove(path)}</p>
     ${when(external_id, () => html`<p class="faint">id ${external_id} ${webLink(external_id, "open")}</p>`)}
     ${when(description, () => html`<p class="text" lang=${lang}>${description}</p>`)}
-    ${when(synonyms.length, () => html`<h4>Also called</h4><p lang=${lang}>${synonyms.join(" · ")}</p>`)}
-    ${when(children.length, () => html`${heading("Subcategories", children.length, own.child_count, showAll)}
-      <ul class="inline" lang=${lang}>${children.map((child) => html`<li>${sourceLink(lang, child.path, child.name)}</li>`)}</ul>`)}
-    ${when(listings.length, () => html`${heading("Listings", listings.length, own.listing_count, showAll)}
-      <ul class="listings" lang=${lang}>${listings.map(({ url, title, text }) => html`<li>
-        ${title} <span class=${title ? "faint" : ""}>${text}</span>
-        ${when(text.endsWith("…"), () => sourceLink(lang, url, "read all"))} ${webLink(url, "open")}</li>`)}</ul>`)}
+    ${when(
+      synonyms.length,
+      () =>
+        html`<h4>Also called</h4>
+          <p lang=${lang}>${synonyms.join(" · ")}</p>`,
+    )}
+    ${when(
+      children.length,
+      () =>
+        html`${heading("Subcategories", children.length, own.child_count, showAll)}
+          <ul class="inline" lang=${lang}>
+            ${children.map((child) => html`<li>${sourceLink(lang, child.path, child.name)}</li>`)}
+          </ul>`,
+    )}
+    ${when(
+      listings.length,
+      () =>
+        html`${heading("Listings", listings.length, own.listing_count, showAll)}
+          <ul class="listings" lang=${lang}>
+            ${listings.map(
+              ({ url, title, text }) =>
+                html`<li>
+                  ${title}
+                  <span class=${title ? "faint" : ""}>${text}</span>
+                  ${when(text.endsWith("…"), () => sourceLink(lang, url, "read all"))} ${webLink(url, "open")}
+                </li>`,
+            )}
+          </ul>`,
+    )}
     ${when(!description && !synonyms.length && !children.length && !listings.length, () => html`<p class="faint">It has only its name.</p>`)}`;
 }
 
@@ -50,9 +72,14 @@ export function example(own, words = {}) {
   const half = (lang) => {
     const url = own[`${lang}_url`];
     const [before, after] = own.around?.[lang] ?? [];
-    const text = before || after ? html`<span class="faint">${before}<mark>${own[lang]}</mark>${after}</span>` : highlighted(own[lang], words[lang]);
-    return html`<div><p class="text" lang=${lang}>${text}</p>
-      ${when(url, () => html`<cite>${sourceLink(lang, url, url, own[lang])} ${webLink(url, "open")}</cite>`)}</div>`;
+    const text =
+      before || after
+        ? html`<span class="faint">${before}<mark>${own[lang]}</mark>${after}</span>`
+        : highlighted(own[lang], words[lang]);
+    return html`<div>
+      <p class="text" lang=${lang}>${text}</p>
+      ${when(url, () => html`<cite>${sourceLink(lang, url, url, own[lang])} ${webLink(url, "open")}</cite>`)}
+    </div>`;
   };
   return html`<blockquote class=${own.is_pair ? "pair" : "apart"}>
     ${when(!own.is_pair, () => html`<small>A use in each language. These are not known to translate each other.</small>`)}

@@ -23,7 +23,9 @@ export function drawLines() {
   };
   const line = (from, to, kind) => {
     const [a, b, w] = [height(from), height(to), frame.width];
-    return a === null || b === null ? [] : [svg`<path class=${kind} d="M0 ${a}C${w / 2} ${a} ${w / 2} ${b} ${w} ${b}"/>`];
+    return a === null || b === null
+      ? []
+      : [svg`<path class=${kind} d="M0 ${a}C${w / 2} ${a} ${w / 2} ${b} ${w} ${b}"/>`];
   };
   const links = [...ja.querySelectorAll("[data-link]")].flatMap((node) =>
     line(node, en.querySelector(`[data-id="${node.dataset.link}"]`), node.dataset.status),
@@ -43,6 +45,11 @@ export async function revealInTrees() {
 
 export function treesView(pick) {
   const tree = (lang) =>
-    trees[lang].view({ selected: selected(lang), hasLinks: true, pick: (path) => pick(lang, path), scrolled: drawLines });
+    trees[lang].view({
+      selected: selected(lang),
+      hasLinks: true,
+      pick: (path) => pick(lang, path),
+      scrolled: drawLines,
+    });
   return html`<div id="trees">${tree("ja")}<svg id="lines" aria-hidden="true"></svg>${tree("en")}</div>`;
 }

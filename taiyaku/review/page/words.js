@@ -8,7 +8,10 @@ import { addressOf, attempt, latest, place, setPlace } from "./state.js";
 const lastWord = latest();
 let found = null;
 
-const link = (word, note = "") => html`<a class="chip" href=${addressOf("words", { q: word })}>${word}${when(note, () => html`<small>${note}</small>`)}</a>`;
+const link = (word, note = "") =>
+  html`<a class="chip" href=${addressOf("words", { q: word })}
+    >${word}${when(note, () => html`<small>${note}</small>`)}</a
+  >`;
 
 function translations(entry, group) {
   const row = ({ text, confidence, status, sense, examples }) => {
@@ -17,30 +20,61 @@ function translations(entry, group) {
     return html`<li>
       <b>${text}</b> ${when(confidence !== null, () => meter(confidence, status ?? "confident"))}
       <span class="faint">${notes.filter(Boolean).join(" · ")}</span>
-      ${examples.filter((each) => each.is_pair).slice(0, 1).map((each) => example(each, words))}
+      ${examples
+        .filter((each) => each.is_pair)
+        .slice(0, 1)
+        .map((each) => example(each, words))}
     </li>`;
   };
-  return when(entry[group].length, () => html`<h3>${group}</h3><ol>${entry[group].map(row)}</ol>`);
+  return when(
+    entry[group].length,
+    () =>
+      html`<h3>${group}</h3>
+        <ol>
+          ${entry[group].map(row)}
+        </ol>`,
+  );
 }
 
 const use = ({ translation, documents, places }) =>
-  html`<div class="sense"><b>${translation}</b> in ${counted(documents, "document")}
-    <ul>${places.map(({ path, documents }) => html`<li>${steps(path)} <span class="faint">${count(documents)}</span></li>`)}</ul></div>`;
+  html`<div class="sense">
+    <b>${translation}</b> in ${counted(documents, "document")}
+    <ul>
+      ${places.map(({ path, documents }) => html`<li>${steps(path)} <span class="faint">${count(documents)}</span></li>`)}
+    </ul>
+  </div>`;
 
 function concept({ ja, en }) {
   const terms = (words) => words.map((word, index) => link(word, !index && words.length > 1 ? "preferred" : ""));
-  return html`<div class="concept"><p lang="ja">${terms(ja)}</p><p>${terms(en)}</p></div>`;
+  return html`<div class="concept">
+    <p lang="ja">${terms(ja)}</p>
+    <p>${terms(en)}</p>
+  </div>`;
 }
 
 const card = (entry) =>
   html`<section class="card">
-    <h2><span lang=${entry.lang}>${entry.word}</span>
-      <small>${[entry.reading, entry.frequency && `seen ${counted(entry.frequency, "time")}`].filter(Boolean).join(" · ")}</small>
-      <a href=${addressOf("term", { q: entry.word, show: "", item: "" })}>review</a></h2>
+    <h2>
+      <span lang=${entry.lang}>${entry.word}</span>
+      <small
+        >${[entry.reading, entry.frequency && `seen ${counted(entry.frequency, "time")}`].filter(Boolean).join(" · ")}</small
+      >
+      <a href=${addressOf("term", { q: entry.word, show: "", item: "" })}>review</a>
+    </h2>
     <div>${["dictionary", "mined", "guessed"].map((group) => translations(entry, group))}</div>
     <div>
-      ${when(entry.uses.length, () => html`<h3>Where each sense was chosen</h3>${entry.uses.map(use)}`)}
-      ${when(entry.concepts.length, () => html`<h3>Concepts</h3>${entry.concepts.map(concept)}`)}
+      ${when(
+        entry.uses.length,
+        () =>
+          html`<h3>Where each sense was chosen</h3>
+            ${entry.uses.map(use)}`,
+      )}
+      ${when(
+        entry.concepts.length,
+        () =>
+          html`<h3>Concepts</h3>
+            ${entry.concepts.map(concept)}`,
+      )}
     </div>
   </section>`;
 
