@@ -11,6 +11,7 @@ demo: .venv/installed
 	@$(BIN)/taiyaku export terms --new --db demo.db | cut -f 1-3 | head -n 21
 
 test: .venv/installed-dev
+	bash tools/install-browser
 	$(BIN)/pytest $(TESTS)
 
 lint: .venv/installed-dev

@@ -26,9 +26,11 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from taiyaku import Database, Selection
+from taiyaku.db.standings import QUEUES
 from taiyaku.files.output import write_table
 from taiyaku.lexicon.text.analysis import analyse
 from taiyaku.pipeline.results.export import FORMATS
+from taiyaku.review.routes import Review
 from taiyaku.review.server import ReviewServer
 
 LONG_SECONDS = 5
@@ -50,7 +52,6 @@ class Probes(NamedTuple):
     word: str
     category: str
     top_category: str
-    english_category_id: int
 
 
 def probes(path: Path) -> Probes:
@@ -58,10 +59,10 @@ def probes(path: Path) -> Probes:
         pairs = db.execute(
             f"SELECT ja, en FROM lexicon WHERE rank = 1 AND length(ja) > 2 AND length(en) > 7 LIMIT {LISTED_WORDS}"
         ).fetchall()
-        category, english = db.execute("SELECT ja, en_category_id FROM links ORDER BY length(en) DESC").fetchone()
+        (category,) = db.execute("SELECT ja FROM links ORDER BY length(en) DESC").fetchone()
         (top,) = db.execute("SELECT path FROM categories WHERE lang = 'ja' AND parent_id IS NULL").fetchone()
         (word,) = db.execute("SELECT text FROM words WHERE lang = 'ja' ORDER BY frequency DESC").fetchone()
-    return Probes(pairs, word, category, top, english)
+    return Probes(pairs, word, category, top)
 
 
 def call(*command: object, given: str = "") -> None:
@@ -176,10 +177,10 @@ def api(path: Path, asked: Probes) -> Iterator[Case]:
     yield Case(f"review --import, {len(asked.pairs)} rows", taiyaku(path, "review", "--import", sheet))
 
 
-def request(port: int, name: str, body: object = None, **parameters: object) -> None:
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+def request(server: ReviewServer, name: str, body: object = None, **parameters: object) -> None:
+    with closing(HTTPConnection("127.0.0.1", server.server_port)) as connection:
         method, text = ("POST", json.dumps(body)) if body else ("GET", None)
-        url = f"/api/{name}?{urlencode(parameters)}".rstrip("?")
+        url = f"/api/{name}?{urlencode(parameters | {'token': server.token})}"
         connection.request(method, url, text, {"Content-Type": "application/json"})
         response = connection.getresponse()
         if (answer := response.read()) and response.status != 200:
@@ -188,21 +189,23 @@ def request(port: int, name: str, body: object = None, **parameters: object) -> 
 
 def page(path: Path, asked: Probes) -> Iterator[Case]:
     ja, en = asked.pairs[0]
+    yield Case("page: reading all lists, once", lambda: Review(path).prepare())
     with ReviewServer(path, 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.review.prepare()
 
         def case(label: str, name: str, **parameters: object) -> Case:
-            return Case(f"page: {label}", partial(request, server.server_port, name, **parameters))
+            return Case(f"page: {label}", partial(request, server, name, **parameters))
 
         yield case("overview", "overview")
-        for kind in ("term", "category", "document"):
-            yield case(f"doubtful {kind} list", "items", kind=kind, show="doubtful")
-        yield case("term search", "items", kind="term", show="all", q=en[2:7])
-        yield case("terms in a category", "items", kind="term", show="doubtful", category=asked.category)
+        for kind, lang in QUEUES:
+            yield case(f"doubtful {kind} list, {lang}", "items", kind=kind, lang=lang, show="doubtful")
+            yield case(f"{kind} list in a field, {lang}", "items", kind=kind, lang=lang, field=asked.category)
+            yield case(f"{kind} search for one letter, {lang}", "items", kind=kind, lang=lang, q="e")
+        yield case("unmatched list, en", "items", kind="category", lang="en", show="unmatched")
         yield case("one item", "item", kind="category", key=asked.category)
         yield case("top of a tree", "children", lang="en")
-        yield case("tree down to a category", "levels", lang="en", id=asked.english_category_id)
-        yield case("category search", "categories", lang="en", q="ar")
+        yield case("tree down to a category", "levels", lang="ja", path=asked.category)
         yield case("senses", "word", q=ja)
         yield case("decision", "decisions", body=[{"kind": "term", "ja": ja, "en": en, "verdict": "rejected"}])
         server.shutdown()

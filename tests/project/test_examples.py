@@ -73,8 +73,9 @@ def test_catalogue_walk_through(folder):
         assert [part for part in parts if part not in content] == [], content
 
 
-def test_commands(folder):
-    follow("results.md", folder)
+@pytest.mark.parametrize("page", ["results.md", "review.md"])
+def test_commands(folder, page):
+    follow(page, folder)
 
 
 @pytest.mark.parametrize(

@@ -1,65 +1,29 @@
+"""Who gets in, and what a bad request gets."""
+
 import json
+import os
 import signal
 import subprocess
 import sys
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from taiyaku.db import browsing, queues
+from taiyaku.review import routes
 
 REJECTION = json.dumps([{"kind": "term", "ja": "奥嵯峨", "en": "Okusaga", "verdict": "rejected"}])
-JSON = {"Content-Type": "application/json"}
 
 
-def request(port, path, body=None, headers=JSON):
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
-        connection.request("POST" if body else "GET", path, body, headers)
-        response = connection.getresponse()
-        return response.status, response.read()
-
-
-def get(server, name, **parameters):
-    status, body = request(server.server_port, f"/api/{name}?{urlencode(parameters)}")
-    assert status == 200, body
-    return json.loads(body)
-
-
-def names(server, **parameters):
-    return [item["name"] for item in get(server, "items", **parameters)["items"]]
-
-
-def test_likely_and_frequent_terms_come_first(server):
-    assert names(server, kind="term", show="doubtful") == ["長周期地震動", "定跡書", "寄席文字"]
-
-
-def test_lists_search_and_scope(server, made):
-    made.reject("term", "鰻", "unagi")
-    made.accept("category", "科学/火山", "Science/Volcanoes")
-    assert names(server, kind="term", show="decided") == ["鰻"]
-    assert names(server, kind="category", show="doubtful") == []
-    assert set(names(server, kind="category", show="unmatched")) == {"地震学会", "落語"}
-    for search in ("灰予", "Forecasts", "こうはいよほう"):
-        assert names(server, kind="term", show="all", q=search) == ["降灰予報"]
-    assert names(server, kind="term", show="confident", category="火山") == ["降灰予報", "地震"]
-    assert names(server, kind="document", show="all", q="震度") == ["震度の話"]
-
-
-def test_long_lists_come_in_pages(server, monkeypatch):
-    monkeypatch.setattr(queues, "PAGE", 4)
-    monkeypatch.setattr(browsing, "PAGE", 2)
-    pages = [get(server, "items", kind="term", show="all", offset=offset) for offset in (0, 4)]
-    assert [(len(page["items"]), page["total"]) for page in pages] == [(4, 6), (2, 6)]
-    (volcano,) = get(server, "categories", lang="ja", q="科学 > 火")
-    inner, top = get(server, "levels", lang="ja", id=volcano["id"])
-    assert ([node["name"] for node in inner["nodes"]], inner["previous"], top["next"]) == (["火山"], 0, 2)
-
-
-def test_overview(server):
-    terms = get(server, "overview")["kinds"]["term"]
-    assert (terms["total"], terms["bins"][10], sum(terms["bins"][18:])) == (6, 2, 3)
+@pytest.mark.parametrize("token", ["", "0" * 48, "é"])
+def test_every_request_needs_the_secret(api, client, token, decided):
+    stranger = client(api.port, token)
+    for path in ("/", "/?token=", "/app.js", "/page//app.js", "/page/0/app.js", "/api/export", *routes.READS):
+        status, body = stranger.request(path)
+        assert (status, api.token.encode() in body) == (403, False)
+    assert {stranger.request(path, REJECTION)[0] for path in routes.POSTS} == {403}
+    assert decided() == []
+    assert stranger.request(f"/api/overview?token={api.token}")[0] == 200
 
 
 @pytest.mark.parametrize(
@@ -74,41 +38,56 @@ def test_overview(server):
         {"Sec-Fetch-Site": "same-site"},
     ],
 )
-def test_refuses_other_hosts_and_origins(server, made, headers):
-    assert request(server.server_port, "/api/overview", headers=headers)[0] == 403
-    assert request(server.server_port, "/api/decisions", REJECTION, JSON | headers)[0] == 403
-    assert list(made.rows("decisions")) == []
+def test_refuses_other_hosts_and_origins(api, decided, headers):
+    assert api.request("/api/overview", headers=headers)[0] == 403
+    assert api.request("/api/decisions", REJECTION, headers)[0] == 403
+    assert decided() == []
+
+
+def test_a_forwarded_port_may_have_another_number(api):
+    assert api.request("/api/decisions", REJECTION, {"Host": "localhost:9", "Origin": "http://localhost:9"})[0] == 200
 
 
 @pytest.mark.parametrize(
     ("path", "body", "headers", "status"),
     [
         ("/api/decisions", REJECTION, {"Content-Type": "text/plain"}, 415),
-        ("/api/decisions", "[", JSON, 400),
-        ("/api/decisions", "[1]", JSON, 400),
-        ("/api/decisions", '[{"kind": "term", "ja": 1}]', JSON, 400),
-        ("/api/decisions", REJECTION.replace("Okusaga", "\\ud800"), JSON, 400),
-        ("/api/decisions", "[]", JSON | {"Content-Length": "999999999"}, 413),
-        ("/api/items?kind=term&show=all&offset=-1", None, {}, 400),
+        ("/api/decisions", "[", {}, 400),
+        ("/api/decisions", "[1]", {}, 400),
+        ("/api/decisions", '[{"kind": "term", "ja": 1}]', {}, 400),
+        ("/api/decisions", REJECTION.replace("Okusaga", "\\ud800"), {}, 400),
+        ("/api/decisions", "[]", {"Content-Length": "999999999"}, 413),
+        ("/api/rows", '[["term", "ja"]]', {}, 400),
+        ("/api/items?kind=term&limit=-1", None, {}, 400),
+        ("/api/items?kind=term&show=unmatched", None, {}, 400),
         ("/api/items?kind=other", None, {}, 400),
         ("/api/children?lang=fr", None, {}, 400),
+        ("/api/source?lang=ja&name=x", None, {}, 400),
+        ("/api/export?what=../terms", None, {}, 400),
+        ("/api/export?what=terms&format=tmx", None, {}, 400),
         ("/../server.py", None, {}, 404),
     ],
 )
-def test_bad_requests(server, path, body, headers, status):
-    assert request(server.server_port, path, body, headers)[0] == status
+def test_bad_requests(api, path, body, headers, status):
+    assert api.request(path, body, headers)[0] == status
 
 
-def test_the_command_serves_on_loopback_until_interrupted(taiyaku, made):
-    command = [sys.executable, "-m", "taiyaku", "review", "--db", made.path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+def test_the_command_serves_on_loopback_and_keeps_the_secret_off_command_lines(taiyaku, made, client, tmp_path):
+    opener = tmp_path / "opener"
+    opener.write_text('#!/bin/sh\necho "$1"\n')
+    opener.chmod(0o700)
+    command = [sys.executable, "-m", "taiyaku", "review", "--open", "--db", made.path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | {"BROWSER": opener}) as process:
         try:
-            address = urlsplit(process.stdout.readline().strip())
-            assert address.hostname == "127.0.0.1"
-            assert request(address.port, "/api/decisions", REJECTION)[0] == 200
+            url, opened = (process.stdout.readline().strip() for _ in range(2))
+            address, way_in = urlsplit(url), Path(urlsplit(opened).path)
+            (token,) = parse_qs(address.query)["token"]
+            assert (address.hostname, token in opened, url in way_in.read_text()) == ("127.0.0.1", False, True)
+            assert way_in.parent.stat().st_mode & 0o077 == 0
+            assert client(address.port, token).request("/api/decisions", REJECTION)[0] == 200
             assert "--port" in taiyaku("review", "--db", made.path, "--port", address.port, check=False).stderr
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == 0
         finally:
             process.kill()
-    assert made.lookup("奥嵯峨").entries == []
+    assert (made.lookup("奥嵯峨").entries, way_in.exists()) == ([], False)
