@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,25 +45,22 @@ def word_key(text: str) -> str:
     return _NOT_IN_KEY.sub("", text) or text.strip()
 
 
+class Header(NamedTuple):
+    key: str
+    bare: str  # the key without a note in brackets
+    lang: str | None  # the language that it names, which is in neither key
+
+
 @lru_cache(maxsize=4096)
-def _parse(header: str) -> tuple[str, str, str | None]:
-    """A header's key with its note in brackets and without, and the language that it names."""
-    text, lang = split_tag(_CAMEL.sub(" ", unicodedata.normalize("NFKC", header)).casefold())
-    return _NOT_IN_KEY.sub("", text), _NOT_IN_KEY.sub("", _NOTE.sub("", text)), lang
-
-
-def header_language(header: str) -> str | None:
-    return _parse(header[:200])[2]
+def parse_header(cell: str) -> Header:
+    text, lang = split_tag(_CAMEL.sub(" ", unicodedata.normalize("NFKC", cell[:200])).casefold())
+    return Header(_NOT_IN_KEY.sub("", text), _NOT_IN_KEY.sub("", _NOTE.sub("", text)), lang)
 
 
 class Heading(NamedTuple):
     start: int  # the first row of data, among the rows that were searched
     header: list[str]
     places: Places
-
-    @property
-    def is_guessed(self) -> bool:
-        return self.header == numbered(len(self.header))
 
 
 def is_column_number(name: str) -> bool:
@@ -83,49 +81,40 @@ class Columns:
     needs: Sequence[Sequence[str]]  # a table must have all the roles of one of these
     named: Named = ()  # each counts for the tables that have its header
     several: Collection[str] = ()  # roles that take every column that fits, not just the best
+    has_option: bool = True  # whether the command takes `--column`
 
     @cached_property
     def _known(self) -> dict[tuple[str, str | None], list[tuple[int, str]]]:
         known = defaultdict(list)
         for role, names in self.names.items():
-            for rank, name in enumerate(names):
-                key, _, lang = _parse(name)
-                known[key, lang].append((rank, role))
+            for rank, name in enumerate(map(parse_header, names)):
+                known[name.key, name.lang].append((rank, role))
         return dict(known)
 
     def given(self, header: Sequence[str]) -> Places:
-        keys, places = [word_key(cell) for cell in header], dict[str, list[int]]()
+        """The columns that the user names. A role that is switched off has none."""
+        places: Places = {}
         for role, name in self.named:
-            if role not in self.names:
-                continue
-            if not name:
+            if role in self.names and not name:
                 places[role] = []
-            elif is_column_number(name):
-                places.setdefault(role, []).extend([int(name) - 1] * (int(name) <= len(header)))
-            elif word_key(name) in keys:
-                places.setdefault(role, []).append(keys.index(word_key(name)))
+            elif role in self.names and (at := _place_of(name, header)) is not None:
+                places.setdefault(role, []).append(at)
         return places
 
-    def locate(self, header: Sequence[str], lang: str | None = None) -> Places:
-        """What the user named comes first. With `lang`, headers that name the other language are passed over."""
-        header = header[: limits.MAX_COLUMNS]
-        places = self.given(header) if self.named else {}
-        fits = []
-        for place, cell in enumerate(header):
-            key, bare, tag = _parse(cell[:200])
-            if (tag or key) and (not lang or tag in (None, lang)):
-                forms = dict.fromkeys([(key, tag), (key, None), (bare, tag), (bare, None)])
-                for form in forms:
-                    fits += [
-                        ((form[0] != key, (form[1] or lang) != tag, rank), place, role)
-                        for rank, role in self._known.get(form, ())
-                        if role not in places
-                    ]
-        taken = {place for found in places.values() for place in found}
-        for _, place, role in sorted(fits):
-            if place not in taken and (role not in places or role in self.several):
-                places.setdefault(role, []).append(place)
-                taken.add(place)
+    def locate(self, header: Sequence[str]) -> Places:
+        """What the user named comes first, then exact headers, then those that add a language or a note."""
+        header, fits = header[: limits.MAX_COLUMNS], []
+        for at, (key, bare, lang) in enumerate(map(parse_header, header)):
+            for looseness, form in enumerate([(key, lang), (key, None), (bare, lang), (bare, None)]):
+                fits += [(looseness, rank, at, role) for rank, role in self._known.get(form, ())]
+        places = self.given(header)
+        taken, settled = set(chain(*places.values())), set(places)
+        for *_, at, role in sorted(fits):
+            if at not in taken and role not in settled:
+                places.setdefault(role, []).append(at)
+                taken.add(at)
+                if role not in self.several:
+                    settled.add(role)
         return {role: found for role, found in places.items() if found}
 
     def missing(self, places: Collection[str]) -> list[str]:
@@ -134,26 +123,28 @@ class Columns:
     def heading(self, rows: Sequence[Row]) -> Heading | None:
         """The header is the row that has the most roles. A table whose columns are named by number may have none."""
         found = [Heading(start, cells, self.locate(cells)) for start, (_, cells) in enumerate(rows, 1)]
-        best = max((each for each in found if not self.missing(each.places)), key=_roles, default=None)
+        complete = [each for each in found if not self.missing(each.places)]
+        best = max(complete, key=lambda each: len(each.places), default=None)
         by_number = any(is_column_number(name) and role in self.names for role, name in self.named)
         if best and by_number and not Columns(self.names, ()).locate(best.header):
-            return best._replace(start=best.start - 1, header=numbered(len(best.header)))
+            return Heading(best.start - 1, numbered(len(best.header)), best.places)
         return best
 
     def complaint(self, rows: Sequence[Row]) -> str:
         """Why `rows` have no heading."""
-        filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
+        filled = [list(filter(None, map(str.strip, cells))) for _, cells in rows]
         if not any(filled):
             return "is empty"
         nearest = max(filled, key=lambda cells: (len(self.locate(cells)), min(len(cells), 2)))
         missing, named = self.missing(self.locate(nearest)), dict(self.named)
         wanted = " or ".join(named.get(role) or role for role in missing)
         shown = "".join(filter(str.isprintable, ", ".join(nearest)[:200]))
-        return f"has no column named {wanted}; its header seems to be: {shown}" + self.advice(missing)
-
-    def advice(self, missing: list[str]) -> str:
-        return f"; name it with {' '.join(f'--column {role}=HEADER' for role in missing)}" if missing else ""
+        advice = f"; name it with {' '.join(f'--column {role}=HEADER' for role in missing)}" if self.has_option else ""
+        return f"has no column named {wanted}; its header seems to be: {shown}{advice}"
 
 
-def _roles(heading: Heading) -> int:
-    return len(heading.places)
+def _place_of(name: str, header: Sequence[str]) -> int | None:
+    if is_column_number(name):
+        return int(name) - 1 if int(name) <= len(header) else None
+    keys = list(map(word_key, header))
+    return keys.index(word_key(name)) if word_key(name) in keys else None

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, groupby, islice, tee
+from itertools import chain, groupby, tee
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
@@ -15,7 +15,7 @@ OnDamage = Callable[[str, str], None]  # called with the place and the cause, fo
 
 MARKDOWN_RULE = re.compile(r"(?=.*\|)[ \t|]*+(?::?-+:?[ \t|]*+)++\s*")  # the line below a table's header
 _MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
-_NO_JSON = re.compile(r"^(?:```|//).*", re.MULTILINE)
+NO_JSON = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # a comment, or the fence around pasted code
 
 csv.field_size_limit(limits.MAX_LINE_BYTES)
 
@@ -28,31 +28,29 @@ def refuse_huge(place: str) -> None:
     refuse(place, f"the record has over {limits.MAX_FIELD_CHARS:,} characters")
 
 
+def ignore(place: str, cause: str) -> None:
+    """For a reading whose damage another reading reports."""
+
+
 def delimited_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[Row]:
     """Cells quoted as `csv` does. A stray quote is plain text, and swallows no rows."""
-    number, reread, width = 1, 0, 0
-    indented, spaced_quote = (re.compile(f"(?:^|{re.escape(delimiter)}){start}") for start in (" ", ' +"'))
-    while True:
-        lines, unread = tee(lines)
-        reader, first = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True), number
-        with suppress(csv.Error):
-            for cells in reader:
-                own = [next(unread)]
-                if more := first + reader.line_num - number - 1:
-                    own += islice(unread, more)
-                    if _are_rows(own, delimiter, width):
-                        unread = chain(own, unread)
-                        break
-                elif indented.search(own[0]) and not spaced_quote.search(own[0]):
-                    cells = next(csv.reader(own, delimiter=delimiter))  # an outline's spaces count
-                yield number, cells or [""]
-                number, width = number + len(own), len(cells) or width
-            else:
-                return
-        yield number, next(csv.reader(unread, delimiter=delimiter, quoting=csv.QUOTE_NONE))
-        lines, number, reread = unread, number + 1, reread + first + reader.line_num - number - 1
-        if reread > limits.MAX_REREAD_LINES:
-            refuse(f"{name}, line {number - 1}", "too many quotes are never closed")
+    lines, number, width, reread = iter(lines), 1, 0, 0
+    while line := next(lines, ""):
+        cells, length = line.removesuffix("\n").split(delimiter), 1
+        if '"' in line:
+            lines, ahead = tee(lines)
+            is_spaced = f'{delimiter} "' in line
+            reader = csv.reader(chain([line], ahead), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
+            with suppress(csv.Error):
+                quoted = next(reader)
+                if reader.line_num == 1 or not _are_rows(delimiter.join(quoted).split("\n"), delimiter, width):
+                    cells, length = quoted, reader.line_num
+            if (reread := reread + reader.line_num - length) > limits.MAX_REREAD_LINES:
+                refuse(f"{name}, line {number}", "too many quotes are never closed")
+            for _ in range(length - 1):
+                next(lines)
+        yield number, cells
+        number, width = number + length, len(cells)
 
 
 def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
@@ -88,28 +86,34 @@ def cell_text(value: object) -> str:
     return str(value).encode("utf-8", "surrogatepass").decode("utf-8", "ignore")  # JSON allows lone surrogates
 
 
-def json_as_lines(text: str, name: str) -> list[str]:
-    """An array of objects as JSON Lines. An object that holds one such array stands for it."""
+def json_line_values(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
+    """The value of each line, or None if it is damaged."""
+    for number, line in enumerate(lines, 1):
+        if text := NO_JSON.sub("", line.strip().removeprefix("\ufeff")).removesuffix(","):
+            try:
+                value = json.loads(text, strict=False)
+            except (ValueError, RecursionError):
+                value = None
+            yield number, value
+
+
+def json_array_values(text: str, name: str) -> list[tuple[int, object]]:
+    """The numbered values of an array. An object that holds one array of objects stands for it."""
     try:
-        found = json.loads(_NO_JSON.sub("", text), strict=False)
-        if isinstance(found, dict):
-            lists = [each for each in found.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
-            found = lists[0] if len(lists) == 1 else [found]
-        return [json.dumps(record) for record in found]
+        found = json.loads(NO_JSON.sub("", text), strict=False)
     except (ValueError, RecursionError) as error:
         raise TaiyakuError(f"{name} is damaged JSON: {error}") from None
+    if isinstance(found, dict):
+        lists = [each for each in found.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
+        found = lists[0] if len(lists) == 1 else [found]
+    return list(enumerate(found, 1))
 
 
-def json_records(lines: Iterable[str], name: str, on_damage: OnDamage) -> Iterator[tuple[int, dict[str, object]]]:
+def json_records(
+    values: Iterable[tuple[int, object]], name: str, on_damage: OnDamage
+) -> Iterator[tuple[int, dict[str, object]]]:
     """The keys of an inner object are joined to its own, as in title.ja."""
-    for number, line in enumerate(lines, 1):
-        line = line.strip().removeprefix("\ufeff").removesuffix(",")
-        if not line or line.startswith(("#", "//", "```")):
-            continue
-        try:
-            record = json.loads(line, strict=False)
-        except (ValueError, RecursionError):
-            record = None
+    for number, record in values:
         if not isinstance(record, dict):
             on_damage(f"{name}, line {number}", "not a JSON object")
             continue

@@ -5,36 +5,42 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.account import Account
 from taiyaku.files.rows import Row, cell_text
 from taiyaku.files.streams import BLOCK, as_text, reading, zip_members
 from taiyaku.files.xml_records import Element, xml_records
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
-WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-Cell = tuple[int, int]  # row and column, from 0
-Sheet = tuple[str, Iterator[Row] | None]  # a hidden one has no rows
+_XLS_MAGIC = b"\xd0\xcf\x11\xe0"
+WORKBOOK_MAGIC = (b"PK\x03\x04", _XLS_MAGIC)
+Formats = dict[tuple[int, int], str]  # of the cells that show a number with added zeros, by row and column from 0
+Sheet = tuple[str, list[Row] | None]  # a hidden one has no rows
 
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,9})(\d{1,19})"(?:[^<>/]{0,100}? s="(\d{1,9})")?[^<>/]{0,200}>')
 _CODE_FORMAT = re.compile(r"0[0-]*(?:\.0+)?")  # such as 0000, 000-0000 or 0.00
 
 
-def sheets(stream: IO[bytes], name: str) -> Iterator[Sheet]:
+def sheets(stream: IO[bytes], name: str, account: Account) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of each visible sheet. A cell that is merged downwards counts for each of its rows."""
+    for sheet, rows in _all_sheets(stream, name):
+        if rows is None:
+            account.leave_out("hidden sheets", f"{name}, sheet {sheet}")
+        else:
+            yield sheet, rows
+
+
+def _all_sheets(stream: IO[bytes], name: str) -> list[Sheet]:
     stream.seek(0)
-    formats = {}
-    if stream.read(4) == WORKBOOK_MAGIC[0]:
-        with reading(name), zipfile.ZipFile(stream) as archive:
-            parts = {info.filename for info in zip_members(archive, name, stream.seek(0, 2))}
-            if "content.xml" in parts:
-                yield from _ods_sheets(archive, name)
-                return
-            formats = _survey_xlsx(archive, parts, name)
-    yield from _excel_sheets(stream, name, formats)
+    if stream.read(4) == _XLS_MAGIC:
+        return _excel_sheets(stream, name, {})
+    with reading(name), zipfile.ZipFile(stream) as archive:
+        parts = {info.filename for info in zip_members(archive, name, stream.seek(0, 2))}
+        if "content.xml" in parts:
+            return list(_ods_sheets(archive, name))
+        return _excel_sheets(stream, name, _xlsx_formats(archive, parts, name))
 
 
 def _check_extent(height: int, width: int, name: str) -> None:
@@ -52,42 +58,45 @@ def _attributes(element: Element) -> dict[str, str]:
     return {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
 
 
-def _survey_xlsx(archive: zipfile.ZipFile, parts: set[str], name: str) -> dict[str, dict[Cell, str]]:
-    """Checks each sheet's size, and finds its cells that show a number with added zeros, which calamine does not."""
+def _xlsx_formats(archive: zipfile.ZipFile, parts: set[str], name: str) -> dict[str, Formats]:
+    """By the name of the sheet. calamine does not give them."""
 
-    def found(part: str, tag: str) -> list[dict[str, str]]:
-        return [_attributes(each) for each in _elements(archive, part, name, tag)] if part in parts else []
+    def found(part: str, tag: str) -> Iterator[Element]:
+        return _elements(archive, part, name, tag) if part in parts else iter(())
 
-    codes = {"2": "0.00"} | {
-        each.get("numFmtId"): each.get("formatCode", "") for each in found("xl/styles.xml", "numFmt")
+    codes = {"2": "0.00"} | {each.get("numFmtId"): each.get("formatCode") for each in found("xl/styles.xml", "numFmt")}
+    shown = [codes.get(style.get("numFmtId")) for group in found("xl/styles.xml", "cellXfs") for style in group]
+    styles = {b"%d" % number: code for number, code in enumerate(map(_code_format, shown)) if code}
+    files = {PurePosixPath(part).name: _scan(archive, part, styles, name) for part in parts if "worksheets/" in part}
+    by_id = {
+        each.get("Id"): files.get(PurePosixPath(each.get("Target", "")).name, {})
+        for each in found("xl/_rels/workbook.xml.rels", "Relationship")
     }
-    styles = {}
-    for group in _elements(archive, "xl/styles.xml", name, "cellXfs") if "xl/styles.xml" in parts else ():
-        shown = (re.sub(r'[\\"]|_.', "", codes.get(style.get("numFmtId"), "")) for style in group)
-        styles = {b"%d" % number: code for number, code in enumerate(shown) if _CODE_FORMAT.fullmatch(code)}
-    files = {each.get("Id"): each.get("Target", "") for each in found("xl/_rels/workbook.xml.rels", "Relationship")}
-    titles = {
-        PurePosixPath(files.get(each.get("id"), "")).name: each.get("name", "")
-        for each in found("xl/workbook.xml", "sheet")
-    }
-    formats: dict[str, dict[Cell, str]] = defaultdict(dict)
-    for part in (part for part in parts if "worksheets/" in part):
-        height = width = 0
-        own = formats[titles.get(PurePosixPath(part).name, "")]
-        with archive.open(part) as sheet:
-            block = b""
-            while more := sheet.read(BLOCK):
-                block = block[-256:] + more
-                if cells := _FILLED_CELL.findall(block):
-                    height = max(height, *(int(row) for _, row, _ in cells))
-                    width = max(width, *map(_column_number, {column for column, _, _ in cells}))
-                    _check_extent(height, width, name)
-                    own |= {(int(row) - 1, _column_number(at) - 1): styles[s] for at, row, s in cells if s in styles}
+    return {each.get("name"): by_id.get(_attributes(each).get("id"), {}) for each in found("xl/workbook.xml", "sheet")}
+
+
+def _scan(archive: zipfile.ZipFile, part: str, styles: Mapping[bytes, str], name: str) -> Formats:
+    """Checks a sheet's size, and finds its cells of these styles. Parsing it would take longer than calamine does."""
+    formats, height, width, block = Formats(), 0, 0, b""
+    with archive.open(part) as sheet:
+        while more := sheet.read(BLOCK):
+            block = block[-256:] + more
+            if cells := _FILLED_CELL.findall(block):
+                height = max(height, *(int(row) for _, row, _ in cells))
+                width = max(width, *map(_column_number, {column for column, _, _ in cells}))
+                _check_extent(height, width, name)
+                formats |= {(int(row) - 1, _column_number(at) - 1): styles[s] for at, row, s in cells if s in styles}
     return formats
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _code_format(number_format: str | None) -> str:
+    """Without its escapes and spacing, or empty if it adds no zeros."""
+    code = re.sub(r'[\\"]|_.', "", number_format or "")
+    return code if _CODE_FORMAT.fullmatch(code) else ""
 
 
 def _shown(value: object, code: str | None) -> str:
@@ -101,67 +110,61 @@ def _shown(value: object, code: str | None) -> str:
     return "".join(digits) + padded + f".{fraction.ljust(len(places), '0')}" * bool(fraction or places)
 
 
-def _excel_sheets(stream: IO[bytes], name: str, formats: Mapping[str, Mapping[Cell, str]]) -> Iterator[Sheet]:
+def _excel_sheets(stream: IO[bytes], name: str, formats: Mapping[str, Formats]) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    def rows(sheet: "CalamineSheet") -> Iterator[Row]:
-        codes = formats.get(sheet.name, {})
-        for number, row in enumerate(sheet.to_python(skip_empty_area=False)):
-            yield number + 1, [_shown(cell, codes.get((number, column))) for column, cell in enumerate(row)]
+    def rows(title: str) -> list[Row]:
+        sheet, codes = workbook.get_sheet_by_name(title, load_merged_cells=True), formats.get(title, {})
+        cells = [
+            [_shown(value, codes.get((row, column))) for column, value in enumerate(values)]
+            for row, values in enumerate(sheet.to_python(skip_empty_area=False))
+        ]
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+            for below in cells[top + 1 : bottom + 1]:
+                below[column : column + 1] = cells[top][column : column + 1]
+        return list(enumerate(cells, 1))
 
     stream.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(stream)
-        for about in workbook.sheets_metadata:
-            if about.visible != SheetVisibleEnum.Visible:
-                yield about.name, None
-                continue
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=True)
-            yield about.name, _filled_down(rows(sheet), {top: bottom for top, (bottom, _) in sheet.merged_cell_ranges})
+        return [
+            (about.name, rows(about.name) if about.visible == SheetVisibleEnum.Visible else None)
+            for about in workbook.sheets_metadata
+        ]
     except (CalamineError, OSError) as error:
         raise TaiyakuError(f"{name} is not a readable workbook: {error}") from error
 
 
-def _filled_down(rows: Iterator[Row], merged: Mapping[Cell, int]) -> Iterator[Row]:
-    """A cell that is merged downwards, as a category often is, counts for each of its rows, up to the one given."""
-    starting: dict[int, dict[int, int]] = defaultdict(dict)
-    for (top, column), bottom in merged.items():
-        starting[top][column] = bottom
-    carried: dict[int, tuple[int, str]] = {}
-    for line, cells in rows:
-        for column, (bottom, text) in carried.items():
-            if line - 1 <= bottom:
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = text
-        carried |= {at: (last, cells[at]) for at, last in starting.pop(line - 1, {}).items() if at < len(cells)}
-        yield line, cells
-
-
 def _ods_sheets(archive: zipfile.ZipFile, name: str) -> Iterator[Sheet]:
     """calamine gives neither the merged cells of ods nor its text as shown, and loads a sheet of any size."""
-    hidden, rows, merged = set[str](), list[Row](), dict[Cell, int]()
-    height = width = 0
+    hidden, rows = set[str | None](), defaultdict[int, list[str]](list)  # by line
+    line, width = 1, 0
     for element in _elements(archive, "content.xml", name, "table-properties", "table-row", "table"):
         tag, own = element.tag.rpartition("}")[2], _attributes(element)
         if tag == "table-properties" and own.get("display") == "false":
             hidden.add(_attributes(element.getparent()).get("name", ""))
         elif tag == "table":
-            yield own.get("name", ""), None if own.get("style-name") in hidden else _filled_down(iter(rows), merged)
-            rows, merged, height, width = [], {}, 0, 0
+            yield own.get("name", ""), None if own.get("style-name") in hidden else sorted(rows.items())
+            rows, line, width = defaultdict(list), 1, 0
         elif tag == "table-row":
-            cells, column, repeats = list[str](), 0, _times(own, "number-rows-repeated")
-            for cell in element.iterchildren("{*}table-cell", "{*}covered-table-cell"):
-                about = _attributes(cell)
-                end = column + _times(about, "number-columns-repeated")
-                if text := "\n".join(map(_ods_text, cell.iterchildren("{*}p"))):
-                    width = max(width, end)
-                    _check_extent(height + repeats, width, name)
-                    cells += [""] * (column - len(cells)) + [text] * (end - column)
-                    if (span := _times(about, "number-rows-spanned")) > 1:
-                        merged[height, column] = height + span - 1
-                column = end
-            rows += [(height + each + 1, cells.copy()) for each in range(repeats if cells else 0)]
-            height += repeats
+            repeats = _times(own, "number-rows-repeated")
+            for start, end, height, text in _ods_cells(element):
+                below, width = line + max(repeats, height), max(width, end)
+                _check_extent(below - 1, width, name)
+                for cells in map(rows.__getitem__, range(line, below)):
+                    cells += [""] * (end - len(cells))
+                    cells[start:end] = [text] * (end - start)
+            line += repeats
+
+
+def _ods_cells(row: Element) -> Iterator[tuple[int, int, int, str]]:
+    """Of each filled cell: its first column, the one after its last, the rows that it spans, and its text."""
+    end = 0
+    for cell in row.iterchildren("{*}table-cell", "{*}covered-table-cell"):
+        about = _attributes(cell)
+        start, end = end, end + _times(about, "number-columns-repeated")
+        if text := "\n".join(map(_ods_text, cell.iterchildren("{*}p"))):
+            yield start, end, _times(about, "number-rows-spanned"), text
 
 
 def _times(attributes: Mapping[str, str], key: str) -> int:

@@ -12,9 +12,10 @@ import pytest
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
+from taiyaku.files.coded import read_coded
 from taiyaku.files.encodings import decoding
 from taiyaku.files.streams import open_text
-from taiyaku.files.tables import read_coded, read_table
+from taiyaku.files.tables import read_table
 
 CLEAN = "word,class\n地震①,災害\nvolcano,hazard\n"
 ROWS = [{"word": "地震①", "class": "災害"}, {"word": "volcano", "class": "hazard"}]

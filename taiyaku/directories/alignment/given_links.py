@@ -41,7 +41,7 @@ def read_links(path: Path, ja: CategoryFinder, en: CategoryFinder, named: Named,
 
 
 def _read_rows(table: Table, finders: Mapping[str, CategoryFinder], found: GivenLinks) -> None:
-    prefixes = {each[1]: each[2] for _, cells in table.above if (each := _PREFIX.match(cells[0]))}
+    prefixes = {each[1]: each[2] for _, cells in table.grid.head[: table.start] if (each := _PREFIX.match(cells[0]))}
     ends = next(ends for ends in _ENDS if all(table.places.keys() & {end, f"{end}_id"} for end in ends))
     for line, row, verdict in table.ruled_records():
         place = table.place(line)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -15,15 +16,16 @@ from taiyaku.directories.sources.aligned.units import GivenUnit, unit_records
 from taiyaku.directories.sources.recognising import ALIGNED, holds_table, recognise
 from taiyaku.directories.sources.records import Part, Reading, Record, Source
 from taiyaku.directories.sources.tables.columns import source_columns
-from taiyaku.directories.sources.tables.reader import read_list, read_table
+from taiyaku.directories.sources.tables.reader import list_table, read_table
 from taiyaku.directories.sources.vocabularies.concepts import Vocabulary
 from taiyaku.directories.sources.vocabularies.syntax import SYNTAXES, UNREAD
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Taken
 from taiyaku.files.archives import Member, archive_members, folder_members
+from taiyaku.files.grids import grids
 from taiyaku.files.prose.formats import PROSE_SUFFIXES
 from taiyaku.files.streams import as_text, open_binary
-from taiyaku.files.tables import MissingColumnsError, first_table, unfound
+from taiyaku.files.tables import MissingColumnsError, check_found, tables_in, unfound
 
 _NEVER_TABLES = {".md", ".markdown", ".mdx", ".pdf", ".docx"}  # documents, even outside a folder
 _DUMPS = ("structure", "content", "dmoz", "page")
@@ -82,20 +84,23 @@ def _read_units(stream: IO[bytes], name: str, kind: str) -> Iterator[GivenUnit]:
 
 def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -> Part:
     """Of documents in categories or, where it has no more of a tree than a category, of pairs."""
-    name, columns = member.name, source_columns(reading.columns)
-    table = first_table(stream, name, columns)
-    is_tree = table is not None and bool(table.places.keys() - {"category", "id"})
-    is_tree |= any(role in columns.names and role not in ("category", "id") for role, _ in reading.columns)
-    if is_tree or not first_table(stream, name, unit_columns(reading.columns)):
+    name, found = member.name, grids(stream, member.name, reading, reading.damage)
+    columns, of_pairs = source_columns(reading.columns), unit_columns(reading.columns)
+    trees, pairs = (tables_in(found, each, reading, reading.damage) for each in (columns, of_pairs))
+    roles = {role for role, _ in reading.columns if role in columns.names}.union(*(table.places for table in trees))
+    if not pairs or roles - {"category", "id"}:
         try:
-            return Source(own, "table"), read_table(stream, name, member.folder / member.path, reading)
+            records = [read_table(table, member.folder / member.path, reading) for table in trees]
+            check_found(trees, found, name, columns)
+            return Source(own, "table"), chain(*records)
         except MissingColumnsError as error:
-            if table is None and curlie.FILE_NAME.fullmatch(name):
+            if not trees and curlie.FILE_NAME.fullmatch(name):
                 cause = "whose lines have tabs, no quotes and plain numbers as ids; a spreadsheet may have changed it"
                 raise MissingColumnsError(f"{name} is named as a file of Curlie's, {cause}") from error
-            if table is None or not first_table(stream, name, unit_columns(reading.columns)):
+            if not (trees and pairs):
                 raise
-    return Source(own, "units"), unit_records(read_pairs(stream, name, reading), name, member.path, reading)
+    check_found(pairs, found, name, of_pairs)
+    return Source(own, "units"), unit_records(read_pairs(pairs, reading), name, member.path, reading)
 
 
 def _read_file(
@@ -121,7 +126,7 @@ def _read_file(
             f"{name} is OWL/XML, or OWL in functional or Manchester syntax: save it as RDF/XML or Turtle"
         )
     elif kind == "list":
-        yield Source(own, "table"), read_list(stream, name, member.folder / member.path, reading)
+        yield Source(own, "table"), read_table(list_table(stream, name, reading), member.folder / member.path, reading)
     elif kind == "table":
         yield _read_table(member, stream, own, reading)
     elif kind in ALIGNED:

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from graphlib import TopologicalSorter
+from itertools import chain
 from typing import NamedTuple
 
 from taiyaku import limits
-from taiyaku.directories.sources.records import EditorLink, Reading, as_step
+from taiyaku.directories.sources.records import Category, EditorLink, Reading, Record, as_step
 
 # A path follows the deepest parents only this far, which leaves room below for their descendants.
 ROOMY_DEPTH = limits.MAX_PATH_STEPS // 2
@@ -73,6 +74,14 @@ class Layout:
             if f"{path} ({mark})" not in self._taken:
                 return f"{path} ({mark})"
         return self._apart(f"{path} ({len(self._taken)})", "")
+
+    def category(self, key: str) -> list[Category]:
+        """Empty if it was skipped."""
+        node = self._nodes[key]
+        return [Category(self._lang, self.paths[key], node.external_id, name=node.name)] if key in self.paths else []
+
+    def records(self) -> list[Record]:
+        return [*chain(*map(self.category, self.paths)), *self.links()]
 
     def links(self) -> Iterator[EditorLink]:
         """From each category's other parents to it."""

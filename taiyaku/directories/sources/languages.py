@@ -59,15 +59,16 @@ def _identifier() -> Any:
 class TableLanguage:
     """The language of a table that has no column for it. Each row that is plainly in one language has a vote."""
 
-    def __init__(self, name: str, by_headers: str | None) -> None:
-        self._name, self._by_headers = name, by_headers
+    def __init__(self, name: str) -> None:
+        self._name, self._rows = name, 0
         self._votes: dict[str, Counter[str]] = defaultdict(Counter)  # by top category
         self._has_japanese, self._sample = False, ""
 
-    def add(self, line: int, category: str, text: str) -> None:
-        top, *below = _TOP.split(category, maxsplit=1)
+    def add(self, category: str, text: str) -> None:
+        top, *below = _TOP.split(category.strip(">"), maxsplit=1)
         votes = self._votes[top.strip() if below or text.strip() else ""]  # a bare name may be a brand
-        if line < SAMPLED_ROWS or line % 100 == 0 or not votes:
+        self._rows += 1
+        if self._rows < SAMPLED_ROWS or self._rows % 100 == 0 or not votes:
             whole = f"{category} {text}"
             self._sample += f"{whole}\n" * (len(self._sample) < SAMPLE_CHARS)
             if is_japanese(whole):
@@ -77,33 +78,40 @@ class TableLanguage:
             elif _PLAIN_WORD.search(whole):
                 votes["en"] += 1
 
-    def decide(self, stated: str | None, sheet: str, path: PurePosixPath, account: Account) -> tuple[str, str]:
+    def decide(self, sheet: str, path: PurePosixPath, account: Account) -> tuple[str, str]:
         """The language, and what it was told by."""
-        if told := stated or self._by_headers:
-            return told, "--lang" if stated else "its headers"
         votes = sum(self._votes.values(), Counter[str]())
         lang = "ja" if votes["ja"] > votes["en"] or (self._has_japanese and not votes) else "en"
-        folders = [labelled(step) for step in reversed(path.parent.parts) if is_code(step)]
-        named = labelled(sheet) or language_in_name(sheet) or language_in_name(path.name) or next(iter(folders), None)
+        named = _named_language(sheet, path)
         # Japanese tables are full of Latin letters, but the reverse is a contradiction.
         if named == "ja" or named == lang:
             return named, "its name"
         if named:
             raise TaiyakuError(f"{self._name} is named as English, but seems to be Japanese: give --lang")
-        accented = lang == "en" and sum(each.isalpha() and not each.isascii() for each in self._sample)
-        if any(map(ends_in_other_language, [path.stem, *path.parent.parts[1:]])) or (
-            accented > ACCENTED_SHARE * len(self._sample) and not language_of(self._sample)
-        ):
+        if any(map(ends_in_other_language, [path.stem, *path.parent.parts[1:]])) or self._is_foreign(lang):
             raise MissingColumnsError(
                 f"{self._name} has no lang column, and seems to be in a third language: give --lang"
             )
-        strays = votes[OTHER[lang]]
+        self._check_strays(lang, votes, account)
+        return lang, "its text"
+
+    def _is_foreign(self, lang: str) -> bool:
+        accented = sum(each.isalpha() and not each.isascii() for each in self._sample)
+        return lang == "en" and accented > ACCENTED_SHARE * len(self._sample) and not language_of(self._sample)
+
+    def _check_strays(self, lang: str, votes: Counter[str], account: Account) -> None:
+        """Many rows in the other language, or a whole top category, show a table of both."""
+        strays, other = votes[OTHER[lang]], LANGUAGES[OTHER[lang]]
         apart = [top for top, own in self._votes.items() if top and own[OTHER[lang]] and not own[lang]]
         if apart or strays > STRAY_SHARE * votes.total():
-            example = f" ({apart[0][:60]} is {LANGUAGES[OTHER[lang]]})" if apart else ""
+            example = f" ({apart[0][:60]} is {other})" if apart else ""
             raise TaiyakuError(
                 f"{self._name} seems to mix Japanese and English{example}: add a lang column, or give --lang"
             )
         if strays:
-            account.notes.append(f"Rows of {self._name} that look {LANGUAGES[OTHER[lang]]}, and are kept: {strays:,}")
-        return lang, "its text"
+            account.notes.append(f"Rows of {self._name} that look {other}, and are kept: {strays:,}")
+
+
+def _named_language(sheet: str, path: PurePosixPath) -> str | None:
+    folders = map(labelled, filter(is_code, reversed(path.parent.parts)))
+    return labelled(sheet) or language_in_name(sheet) or language_in_name(path.name) or next(folders, None)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO
 
 from taiyaku.files.account import Account
-from taiyaku.files.columns import Heading, Named
-from taiyaku.files.grids import CellGrid
+from taiyaku.files.columns import Named
+from taiyaku.files.grids import Grid
 from taiyaku.files.language_tags import labelled
 from taiyaku.files.markup import clean, plain
 from taiyaku.files.pairs import pair_columns, pair_records
@@ -66,8 +66,8 @@ def read_utx(text: IO[str], name: str, account: Account) -> Iterator[DictionaryE
     header = [sides.get(each.lstrip("#"), each.lstrip("#")) for each in names]
     columns = pair_columns(["reading"], ())
     if heading := columns.heading([(0, header)]):
-        grid = CellGrid(name, [], (row for row in rows if row[1][0][:1] != "#"))
-        yield from _table_entries(Table(grid, Heading(0, header, heading.places), columns, account, account.damage))
+        grid = Grid(name, lambda: (row for row in rows if row[1][0][:1] != "#"))
+        yield from _table_entries(Table(grid, 0, header, heading.places, columns, account, account.damage))
 
 
 def _words(row: Mapping[str, str]) -> list[tuple[str, str]]:

@@ -11,7 +11,8 @@ from scipy import sparse
 from taiyaku.clustering.cocluster.clusters import CoclusterOptions, cocluster
 from taiyaku.clustering.cocluster.similarity import association, by_rarity, incidence
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.tables import read_coded, read_table
+from taiyaku.files.coded import read_coded
+from taiyaku.files.tables import read_table
 from taiyaku.pipeline.settings import Settings
 from taiyaku.progress import log
 from taiyaku.spelling import is_japanese, normalise

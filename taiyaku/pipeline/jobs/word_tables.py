@@ -10,7 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.tables import Coded, read_coded, read_table
+from taiyaku.files.coded import Coded, read_coded
+from taiyaku.files.tables import read_table
 from taiyaku.progress import log
 
 LARGEST_AMOUNT = 1e30

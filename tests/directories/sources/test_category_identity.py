@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from taiyaku.db import alignment
 from taiyaku.directories.alignment.anchors import CategoryFinder
+from taiyaku.directories.sources.hierarchy import Layout
 from taiyaku.directories.sources.records import Category, Reading
-from taiyaku.directories.sources.tables.identity import TableTree
+from taiyaku.directories.sources.tables.identity import identify
 
 HEADER = "category,category_id,title\n"
 TWO_PARENTS = [
@@ -86,14 +87,15 @@ def test_ids_that_a_table_reuses_join_nothing(collection, write, rows):
 @given(st.sets(st.tuples(st.lists(st.sampled_from("abc"), min_size=1, max_size=4).map("/".join), st.integers(0, 2))))
 def test_any_paths_and_ids_give_a_tree_with_each_id_once(drawn):
     written = {(path, f"{path[-1]}{number}" if number else "") for path, number in drawn}
-    tree = TableTree(written, "en", "t", Reading())
-    stored = {record.path: record for record in tree.records() if isinstance(record, Category)}
+    nodes, keys = identify(written)
+    layout = Layout(nodes, "en", "t", Reading())
+    stored = {record.path: record for record in layout.records() if isinstance(record, Category)}
     assert all("/" not in path or path.rpartition("/")[0] in stored for path in stored)
     ids = [record.external_id for record in stored.values() if record.external_id]
     assert len(ids) == len(set(ids))
-    for (path, external_id), moved in tree.moved.items():
-        assert stored[moved].name == path[-1]
-        assert external_id in ("", stored[moved].external_id)
+    for (path, external_id), key in keys.items():
+        assert stored[layout.paths[key]].name == path[-1]
+        assert external_id in ("", stored[layout.paths[key]].external_id)
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ def test_what_would_be_a_guess_is_refused_with_its_cause(collection, write, name
 
 def test_a_doubtful_separator_is_named(collection, write, caplog):
     collection.crawl(write("t", "category\nMusic|Harps\nMusic|Oboes\n"))
-    assert "flat names: / or > parts steps, not |" in caplog.text
+    assert "flat names; / or > would part steps" in caplog.text
 
 
 def test_a_shop_s_export_with_variants(collection, write, caplog):

@@ -1,22 +1,21 @@
 """Tables with a Japanese and an English column."""
 
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Iterable, Iterator
 
 from taiyaku.directories.sources.aligned.units import GivenUnit
 from taiyaku.directories.sources.records import Reading
 from taiyaku.files.columns import Named
 from taiyaku.files.markup import plain
 from taiyaku.files.pairs import PairColumns, pair_columns, pair_records
-from taiyaku.files.tables import find_tables
+from taiyaku.files.tables import Table
 
 
 def unit_columns(named: Named) -> PairColumns:
     return pair_columns(["id", "category"], named, alone=True)
 
 
-def read_pairs(stream: IO[bytes], name: str, reading: Reading) -> Iterator[GivenUnit]:
-    for table in find_tables(stream, name, unit_columns(reading.columns), reading, reading.damage):
+def read_pairs(tables: Iterable[Table], reading: Reading) -> Iterator[GivenUnit]:
+    for table in tables:
         reading.read.append(table.taken("pairs of Japanese and English"))
         for line, row, verdict in pair_records(table):
             if verdict.holds or verdict.correction:

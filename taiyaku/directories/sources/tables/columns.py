@@ -2,121 +2,118 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 from taiyaku.conventions import LANGUAGES
-from taiyaku.files.columns import Columns, Named, Places, header_language, headers_of, table_words
+from taiyaku.files.columns import Columns, Named, Places, headers_of, parse_header, table_words
 
 MOST_LEVELS = 12
-NAME_ROLES = ("category", "categories", "category_name", "levels")  # a table needs one
+# The first of these that a table has names its categories. `own_name` is a header such as `name`, which may not.
+NAME_ROLES = ("category", "categories", "category_name", "levels", "own_name")
 _PROSE = ("title", "text", "synonyms", "definition")
+# The roles that change with what a row is. "" is none.
+_IN_A_CATEGORY = {"own_parent": "parent", "own_code": "code", "title": "own_name", "text": "definition", "url": ""}
+_IN_A_LISTING = {"own_parent": "", "own_code": "", "own_name": "", "depth": ""}
 
 
 def source_columns(named: Named) -> "SourceColumns":
     return SourceColumns(headers_of("source"), [[role] for role in NAME_ROLES], named)
 
 
+class SourceColumns(Columns):
+    def locate(self, header: Sequence[str]) -> Places:
+        """Besides the roles of the data there is `levels`, and `code` may have a column for each level."""
+        places, given = super().locate(header), self.given(header)
+        if chosen := given.get("category") or given.get("categories"):
+            is_list = "categories" in given or "categories" in _usual_roles(header[chosen[0]])
+            role = "levels" if len(chosen) > 1 else "categories" if is_list else "category"
+            places = _without(places, *NAME_ROLES) | {role: chosen}
+        else:
+            places = _with_levels(places, _ladder(header, "name_endings", given))
+        if len(codes := _ladder(header, "code_endings", given)) > 1 and "code" not in given:
+            places = _moved(places, "code", codes)
+        return _with_one_name(_by_kind_of_row(places, given))
+
+
+def name_header(header: Sequence[str], places: Places) -> str:
+    return next(header[places[role][0]] for role in NAME_ROLES if role in places)
+
+
+def _usual_roles(header: str) -> Places:
+    return Columns(headers_of("source"), ()).locate([header])
+
+
 @cache
-def _schemes() -> list[list[str]]:
-    """Each way to name the levels, from the top down."""
-    return [
+def _schemes(endings: str) -> tuple[list[list[str]], Columns]:
+    """Each way to name the levels from the top down, and the columns of all those levels."""
+    words = table_words()["headers"]["levels"]
+    schemes = [
         [each.replace("N", str(depth)) for depth in range(first, MOST_LEVELS)] if isinstance(each, str) else each
-        for each in table_words()["headers"]["levels"]["names"]
+        for each in words["names"]
         for first in (0, 1)
     ]
+    return schemes, Columns({level: [f"{level} {end}" for end in words[endings]] for level in chain(*schemes)}, ())
 
 
-@cache
-def _level_columns(endings: str) -> Columns:
-    ends = table_words()["headers"]["levels"][endings]
-    return Columns({level: [f"{level} {end}" for end in ends] for scheme in _schemes() for level in scheme}, ())
+def _ladder(header: Sequence[str], endings: str, given: Places) -> list[int]:
+    """The columns of the scheme that has the most, without those that the user has named."""
+    schemes, columns = _schemes(endings)
+    found, taken = columns.locate(header), set(chain(*given.values()))
+    ladders = ([found[level][0] for level in scheme if level in found] for scheme in schemes if scheme[0] in found)
+    return [at for at in max(ladders, key=len, default=[]) if at not in taken]
 
 
-def _levels(header: Sequence[str], endings: str, lang: str | None) -> list[int]:
-    found = _level_columns(endings).locate(header, lang)
-    ladders = ([found[level][0] for level in scheme if level in found] for scheme in _schemes() if scheme[0] in found)
-    return max(ladders, key=len, default=[])
-
-
-class SourceColumns(Columns):
-    def locate(self, header: Sequence[str], lang: str | None = None) -> Places:
-        """Besides the roles that a user can name there is `levels`, and `code` may have a column for each level."""
-        places, given = super().locate(header, lang), self.given(header)
-        taken = {at for each in given.values() for at in each}
-        levels, codes = (
-            [at for at in _levels(header, endings, lang) if at not in taken]
-            for endings in ("name_endings", "code_endings")
-        )
-        if len(given.get("category", ())) > 1:
-            places = _only(places, "levels", places.pop("category"))
-        elif role := next((role for role in ("category", "categories") if given.get(role)), None):
-            is_plural = "categories" in _usual().locate([header[at] for at in given[role]])
-            places = _only(places, "categories" if is_plural else role, given[role])
-        elif len(levels) > 1 and set(places.get("category", ())) <= set(levels):
-            places = _moved(places, "levels", levels)
-        elif levels and places.keys().isdisjoint(NAME_ROLES):
-            places["category"] = levels
-        if len(codes) > 1 and "code" not in given:
-            places = _moved(places, "code", codes)
-        return _settled(places, given)
-
-
-@cache
-def _usual() -> Columns:
-    return Columns(headers_of("source"), ())
-
-
-def is_usual(header: str, role: str) -> bool:
-    """Whether a header has this role in any table."""
-    return role in _usual().locate([header])
+def _without(places: Places, *roles: str) -> Places:
+    return {role: each for role, each in places.items() if role not in roles}
 
 
 def _moved(places: Places, role: str, columns: list[int]) -> Places:
     return {other: each for other, each in places.items() if each[0] not in columns} | {role: columns}
 
 
-def _only(places: Places, role: str, columns: list[int]) -> Places:
-    """With no other column for the category's name."""
-    return {other: each for other, each in places.items() if other not in NAME_ROLES} | {role: columns}
+def _with_levels(places: Places, levels: list[int]) -> Places:
+    """A column of whole paths beside them says the same. One level alone is a column of names."""
+    if len(levels) > 1 and set(places.get("category", ())) <= set(levels):
+        return _moved(places, "levels", levels)
+    return places | {"category": levels} if levels and places.keys().isdisjoint(NAME_ROLES) else places
 
 
-def _settled(places: Places, given: Places) -> Places:
-    """In a table with parents, codes or depths and one column of names, each row is a category and no document."""
-    own = {role: places.pop(f"own_{role}") for role in ("parent", "code", "depth", "name") if f"own_{role}" in places}
-    name = own.pop("name", None)
-    links = {role: each for role, each in own.items() if role not in given} | {
-        role: places[role] for role in ("parent", "code") if role in places
-    }
-    is_nameless = places.keys().isdisjoint(NAME_ROLES) and "title" not in given
-    if links.keys() - {"depth"} and is_nameless and (name := places.pop("title", name)):
-        places["category_name"] = name
-    order = ("category_name", "category") if "parent" in links else ("category", "categories", "category_name")
-    if "levels" not in places and (role := next((role for role in order if role in places), None)):
-        places = _only(places, role, places[role])
-    if "title" in places:
-        return places | {role: each for role, each in links.items() if role == "parent" and "category_id" in places}
-    if "parent" in links or ("code" in links and "category_name" in places):
-        if "text" in places and "text" not in given:
-            places.setdefault("definition", places.pop("text"))
-        places = {role: each for role, each in places.items() if role != "url" or role in given}
-    if links.keys() > {"depth"} or "levels" in places:
-        links.pop("depth", None)
-    return places if "text" in places or "url" in places else places | links
+def _by_kind_of_row(places: Places, given: Places) -> Places:
+    """Beside a product, `parent` and `code` are the product's. Beside a category's name, `description` is its own."""
+    has_parent, has_code = (not places.keys().isdisjoint([link, f"own_{link}"]) for link in ("parent", "code"))
+    if places.keys().isdisjoint(NAME_ROLES[:-1]):
+        is_category = (has_parent or has_code) and "title" not in given
+    else:
+        is_named_by_code = has_code and "category_name" in places
+        is_category = "title" not in places and (has_parent or is_named_by_code or not places.keys() & {"text", "url"})
+    changes = _IN_A_CATEGORY if is_category else _IN_A_LISTING | {"own_parent": "parent" * ("category_id" in places)}
+    changed = [role for role in changes if role in places and role not in given]
+    moved = {changes[role]: places[role] for role in changed if changes[role] not in ("", *given)}
+    return moved | _without(places, *changed)
 
 
-def language_views(columns: Columns, header: Sequence[str], lang: str | None) -> dict[str | None, Places]:
-    """The columns to read, by the language that their headers name. title_ja beside title_en makes two sides."""
+def _with_one_name(places: Places) -> Places:
+    """Beside a parent, a category's own name is wanted rather than its path. Beside levels, it is the last of them."""
+    if "levels" in places or {"parent", "category_name"} <= places.keys():
+        return _without(places, "category", "categories", "own_name")
+    return _without(places, *[role for role in NAME_ROLES if role in places][1:])
 
-    def named(places: Places) -> set[str]:
-        return {role for role, each in places.items() if header_language(header[each[0]])}
 
-    sides = {each: columns.locate(header, each) for each in LANGUAGES}
-    places = columns.locate(header)
-    if "lang" in places or not named(sides["ja"]) & named(sides["en"]) or any(map(columns.missing, sides.values())):
-        tags = {header_language(header[places[role][0]]) for role in named(places)}
-        names = places.keys() & set(NAME_ROLES)
-        return {tags.pop() if len(tags) == 1 and names <= named(places) else None: places}
-    return {
-        each: {role: at for role, at in side.items() if role not in _PROSE or role in named(side)}
-        for each, side in sides.items()
-        if lang in (None, each)
-    }
+def language_views(columns: Columns, header: Sequence[str]) -> dict[str, Places]:
+    """The columns to read, by the language that their headers name, or "". title_ja beside title_en makes two sides."""
+    views = {lang: columns.locate(_header_for(lang, header)) for lang in LANGUAGES}
+    own = {lang: {role for role, each in views[lang].items() if parse_header(header[each[0]]).lang} for lang in views}
+    if not own["ja"] & own["en"] or any("lang" in view or columns.missing(view) for view in views.values()):
+        places = columns.locate(header)
+        return {parse_header(name_header(header, places)).lang or "": places}
+    return {lang: _without(view, *set(_PROSE) - own[lang]) for lang, view in views.items()}
+
+
+def _header_for(lang: str, header: Sequence[str]) -> list[str]:
+    """For ja, without title_en, and without title if there is title_ja."""
+    parsed = list(map(parse_header, header))
+    keys = {each.key for each in parsed if each.lang == lang}
+    return [
+        cell if each.lang == lang or not (each.lang or each.key in keys) else ""
+        for cell, each in zip(header, parsed, strict=True)
+    ]
