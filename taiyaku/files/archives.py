@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.encodings import encoding_of
+from taiyaku.files.encodings import LOSSY, encoding_of
 from taiyaku.files.streams import BLOCK, open_binary, reading, unpack, zip_members
 
 _UTF8_NAME = 0x800
@@ -126,5 +126,5 @@ def _zip_members(archive: zipfile.ZipFile, name: str, size: int, leave_out: OnLe
     with reading(name):
         for info in members:
             with archive.open(info) as content:
-                inside = raw[info].decode(encoding, "replace") if info in raw else info.filename
+                inside = raw[info].decode(encoding, LOSSY) if info in raw else info.filename
                 yield from _member(name, inside, content, leave_out)

@@ -18,7 +18,7 @@ from typing import IO, Any
 
 from taiyaku import limits
 from taiyaku.errors import TaiyakuError
-from taiyaku.files.encodings import encoding_of
+from taiyaku.files.encodings import STRICT, encoding_of
 
 BLOCK = 1 << 18
 SAMPLE_BYTES = 1 << 16
@@ -148,7 +148,7 @@ class _Strict(_Guarded):
         self.seek(0)
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._decoder, self._lines = codecs.getincrementaldecoder(self._encoding)(), 1
+        self._decoder, self._lines = codecs.getincrementaldecoder(self._encoding)(STRICT), 1
         return super().seek(offset, whence)
 
     def readinto(self, buffer: Any) -> int:
@@ -177,7 +177,7 @@ def _sample(stream: IO[bytes], name: str) -> bytes:
 def as_text(stream: IO[bytes], name: str) -> IO[str]:
     """A seekable stream from its start as text, with every line ending in \\n."""
     encoding = encoding_of(_sample(stream, name), name)
-    return io.TextIOWrapper(io.BufferedReader(_Strict(stream, name, encoding), BLOCK), encoding)
+    return io.TextIOWrapper(io.BufferedReader(_Strict(stream, name, encoding), BLOCK), encoding, STRICT)
 
 
 def as_dump_text(stream: IO[bytes], name: str, newline: str | None = None) -> IO[str]:

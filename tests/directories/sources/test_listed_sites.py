@@ -51,6 +51,11 @@ def test_japanese_pages_in_any_charset(fetch, server, mark, encoding, declared):
     assert fetch(server.url(), lang="ja") == [mark + JAPANESE]
 
 
+def test_a_page_in_the_euc_jp_of_windows(fetch, server):
+    server.routes["/"] = page("@" + JAPANESE).encode("euc_jp").replace(b"@", b"\xfc\xe2")
+    assert fetch(server.url(), lang="ja") == ["髙" + JAPANESE]
+
+
 def test_ruby_readings_are_not_words(fetch, server):
     server.routes["/"] = page(JAPANESE.replace("火山", "<ruby>火山<rp>(</rp><rt>かざん</rt><rp>)</rp></ruby>"))
     assert fetch(server.url(), lang="ja") == [JAPANESE]
