@@ -7,6 +7,9 @@ import re
 _HARMLESS = re.compile(r"(?:gid|sheet|tab|page|format|output|export|lang|locale|version|dl|raw)=[\w.%-]{0,24}", re.I)
 _CREDENTIAL = re.compile(r"[^=]*(?:token|key|secret|sig|auth|pass|credential|expires|x-amz-|x-goog-)[^=]*=", re.I)
 _USER = re.compile(r"(?<=://)[^/]*@")
+# A link that shares a file has its key in the path. Unlike a name, it is long, and letters follow digits in it.
+_LONG_STEP = re.compile(r"(?<![A-Za-z0-9_%-])[A-Za-z0-9_-]{15,}")
+_LETTER_AFTER_DIGIT = re.compile("[0-9][A-Za-z]")
 
 
 def public_name(url: str) -> str:
@@ -17,8 +20,18 @@ def public_name(url: str) -> str:
     secret = [part for part in parts if _CREDENTIAL.match(part)]
     for label, hidden in (("hidden", [part for part in parts if part not in shown + secret]), ("secret", secret)):
         if hidden:
-            shown.append(f"{label}={hashlib.sha256(repr(hidden).encode()).hexdigest()[:6]}")
-    return address + f"?{'&'.join(shown)}" * bool(shown)
+            shown.append(f"{label}={_digest(hidden)}")
+    scheme, slashes, rest = address.partition("://")
+    host, slash, path = rest.partition("/")
+    return scheme + slashes + host + slash + _LONG_STEP.sub(_without_key, path) + f"?{'&'.join(shown)}" * bool(shown)
+
+
+def _without_key(step: re.Match[str]) -> str:
+    return f"hidden-{_digest([step[0]])}" if len(_LETTER_AFTER_DIGIT.findall(step[0])) > 1 else step[0]
+
+
+def _digest(parts: list[str]) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:6]
 
 
 def without_credentials(name: str) -> str:

@@ -184,6 +184,15 @@ def test_a_url_with_a_renewed_token_replaces_itself(collection, server):
     assert len(collection.listings()) == 2
 
 
+def test_a_key_in_the_path_of_a_url_is_not_stored(collection, server, caplog):
+    for key, title in (("1Bx7kQ9z_hush4Vb-2mN8p", "Fridge"), ("3f2c9d1e-hush-4b7a-8c5d", "Sofa")):
+        server.routes[f"/d/{key}/kitchen_catalogue_2026.csv"] = f"category,title\nHome,{title}\n"
+        collection.crawl(server.url(f"/d/{key}/kitchen_catalogue_2026.csv"))
+    assert len(collection.listings()) == 2
+    assert "/kitchen_catalogue_2026.csv" in caplog.text
+    assert "hush" not in caplog.text + "".join(collection.db.iterdump())
+
+
 def test_secrets_are_neither_stored_nor_printed(server, tmp_path, caplog):
     def secret(path):
         return server.url(f"{path}?k=hush").replace("://", "://clerk:hush@")
