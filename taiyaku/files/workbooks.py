@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from io import StringIO
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -35,7 +36,7 @@ def sheets(stream: IO[bytes], name: str, account: Account) -> Iterator[tuple[str
 def _all_sheets(stream: IO[bytes], name: str) -> list[Sheet]:
     stream.seek(0)
     if stream.read(4) == _XLS_MAGIC:
-        return _excel_sheets(stream, name, {})
+        return _excel_sheets(stream, name, _xls_formats(stream, name))
     with reading(name), zipfile.ZipFile(stream) as archive:
         parts = {info.filename for info in zip_members(archive, name, stream.seek(0, 2))}
         if "content.xml" in parts:
@@ -56,6 +57,33 @@ def _elements(archive: zipfile.ZipFile, part: str, name: str, *tags: str) -> Ite
 
 def _attributes(element: Element) -> dict[str, str]:
     return {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
+
+
+def _xls_formats(stream: IO[bytes], name: str) -> dict[str, Formats]:
+    """By the name of the sheet. calamine does not give them."""
+    import xlrd
+
+    stream.seek(0)
+    try:
+        book = xlrd.open_workbook(
+            file_contents=stream.read(),
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=StringIO(),
+            ignore_workbook_corruption=True,
+        )
+        codes = [_code_format(book.format_map[style.format_key].format_str) for style in book.xf_list]
+        return {
+            sheet.name: {
+                (row, column): codes[cell.xf_index]
+                for row, cells in enumerate(sheet.get_rows())
+                for column, cell in enumerate(cells)
+                if codes[cell.xf_index]
+            }
+            for sheet in book
+        }
+    except Exception as error:  # xlrd has no one class for damage
+        raise TaiyakuError(f"{name} is not a readable workbook: {error}") from error
 
 
 def _xlsx_formats(archive: zipfile.ZipFile, parts: set[str], name: str) -> dict[str, Formats]:
