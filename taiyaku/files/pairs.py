@@ -1,7 +1,7 @@
 """Tables with a Japanese and an English column: glossaries and translation memories."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, product, zip_longest
@@ -26,6 +26,7 @@ _LANGUAGE_CODE = re.compile(r"(?:ja|en)(?:[-_]\w{2,4})?", re.IGNORECASE)
 
 Tests = dict[str, Callable[[str], object]]
 Column = list[str]  # its filled cells
+Kinds = defaultdict[str, set[int]]  # the columns of each
 
 # A cell is of the first kind whose test it passes. In a table of two columns, `noun` and `yes` are terms.
 _TERMS: Tests = {"ja": is_japanese, "en": _ENGLISH_WORD.search}
@@ -53,51 +54,43 @@ class PairColumns(Columns):
 
     def heading(self, rows: Sequence[Row]) -> Heading | None:
         heading = super().heading(rows)
+        # DeepL's glossaries have no header, and end each row in JA,EN.
+        is_deepl = heading and heading.places["ja"][0] in _kinds(rows)["languages"]
         wide = [at for at, (_, cells) in enumerate(rows) if _is_wide(cells)]
-        if not heading and wide:
-            titled = [at for at in wide[: MOST_TITLES + 1] if self._names_terms(rows[at][1])]
-            heading = self._by_text(rows, (titled or wide)[0], bool(titled))
-        elif heading and all(map(_is_language, _columns(rows[heading.start - 1 :])[heading.places["ja"][0]])):
-            heading = self._by_text(rows, wide[0], False) or heading  # DeepL's glossaries end each row in JA,EN
+        if wide and (is_deepl or not heading):
+            titled = [at for at in wide[: MOST_TITLES + 1] if not is_deepl and self._names_terms(rows[at][1])]
+            heading = self._by_text(rows, (titled or wide)[0], bool(titled)) or heading
         return heading and heading._replace(places={r: at for r, at in heading.places.items() if r in self.kept})
 
     def _names_terms(self, cells: list[str]) -> bool:
-        """One word of a first pair may happen to be a header too, so `word` or 用語 needs another beside it."""
+        """The words of a pair may happen to be headers too, as 説明 and `description` are."""
         by_name = [each for each in self.named if not each[1].isdecimal()]
         places = Columns(self.names, (), by_name, self.several).locate(cells)
-        return bool(places.keys() & LANGUAGES) or ("side" in places and len([*chain(*places.values())]) > 1)
+        has_several = len([*chain(*places.values())]) > 1 and ("side" in places or len(cells) > 2)
+        return has_several or not places.keys().isdisjoint(LANGUAGES)
 
     def _by_text(self, rows: Sequence[Row], top: int, is_titled: bool) -> Heading | None:
-        """The pair is the one Japanese and the one English column that can be terms."""
+        """The pair is the one Japanese and the one English column that can be terms. `side` settles a tie."""
+        first, below = rows[top][1], rows[top + 1 :] or rows[top:]
         # A row such as DVD,DVD does not show which column is which.
-        below = [row for row in rows[top + 1 :] if is_japanese("".join(row[1]))]
-        first, columns = rows[top][1], _columns(below or [rows[top]])
-        kinds = _kinds(columns)
-        free = [at for at, kind in enumerate(kinds[: len(first)]) if kind in LANGUAGES]
-        leftmost = {kinds[at]: first[at] for at in reversed(free)}
-        if is_titled or len(set(map(is_japanese, leftmost.values()))) < 2:  # it is no pair, so it is a header
-            heading = Heading(top + 1, first, self.locate(first))
-            no_terms = set(chain(*(heading.places[role] for role in heading.places.keys() - {"side"})))
-            free = [at for at in free if at not in no_terms and not _names_third_language(first[at])]
+        kinds = _kinds([row for row in below if is_japanese("".join(row[1]))] or below)
+        if is_titled or not _is_pair(first, kinds):
+            start, header, places = top + 1, first, self.locate(first)
         else:
-            columns = _columns(rows[top:])
-            heading = Heading(top, header := numbered(len(columns)), _labels(kinds) | self.given(header))
-            free = free if _may_be_no_terms(columns, kinds) or heading.places.keys() & LANGUAGES else free[:2]
-        places = heading.places
+            start, header = top, numbered(len(_columns(rows[top:])))
+            places = _roles_by_kind(_columns(rows[top:]), kinds) | self.given(header)
+        sides = set(places.get("side", ()))
+        free = set(range(len(header))).difference(*places.values()) | sides
         for lang in LANGUAGES:
-            own = [at for at in free if kinds[at] == lang]
-            places[lang] = places.get(lang) or [at for at in own if at in places.get("side", ())] or own
-        has_more = sum(map(bool, columns)) > len(set(chain(*places.values())))
-        is_sure = len(places["ja"]) == len(places["en"]) == 1 and (is_titled or not (self.alone and has_more))
-        return heading if is_sure else None
+            own = {at for at in kinds[lang] & free if not _names_third_language(header[at])}
+            places.setdefault(lang, list(own & sides or own))
+        others = set(chain(*kinds.values())).difference(*places.values())
+        is_sure = len(places["ja"]) == len(places["en"]) == 1 and (is_titled or not (self.alone and others))
+        return Heading(start, header, places) if is_sure else None
 
 
 def _is_wide(cells: list[str]) -> bool:
     return sum(map(bool, map(str.strip, cells))) > 1 and not cells[0].startswith("# ")
-
-
-def _is_language(cell: str) -> bool:
-    return bool(_LANGUAGE_CODE.fullmatch(cell)) or is_other_language(cell)
 
 
 def _names_third_language(header: str) -> bool:
@@ -109,27 +102,30 @@ def _columns(rows: Sequence[Row]) -> list[Column]:
     return [list(filter(None, (cell.strip()[:300] for cell in column))) for column in columns]
 
 
-def _kinds(columns: Sequence[Column]) -> list[str]:
-    """What most cells of each column are. Kana alone, right after Japanese, are its reading."""
-    tests = _LABELS | _TERMS if sum(map(bool, columns)) > 2 else _TERMS
-    kinds: list[str] = []
-    for column in columns[:MOST_COLUMNS]:
+def _kinds(rows: Sequence[Row]) -> Kinds:
+    """What most cells of each filled column are. Kana alone, right after Japanese, are its reading."""
+    filled = {at: column for at, column in enumerate(_columns(rows)[:MOST_COLUMNS]) if column}
+    tests, kinds = _LABELS | _TERMS if len(filled) > 2 else _TERMS, Kinds(set)
+    for at, column in filled.items():
         votes = Counter(next((kind for kind, test in tests.items() if test(cell)), "") for cell in column)
-        kind = max(votes, key=votes.__getitem__, default="")
-        kinds.append("reading" if kinds[-1:] == [kind] == ["ja"] and all(map(_KANA_ONLY.fullmatch, column)) else kind)
+        is_reading = at - 1 in kinds["ja"] and all(map(_KANA_ONLY.fullmatch, column))
+        kinds["reading" if is_reading else votes.most_common(1)[0][0]].add(at)
     return kinds
 
 
-def _labels(kinds: Sequence[str]) -> Places:
-    roles = {"languages", "status", "reading"}.intersection(kinds)
-    return {role: [at for at, kind in enumerate(kinds) if kind == role] for role in sorted(roles)}
+def _is_pair(cells: list[str], kinds: Kinds) -> bool:
+    """Whether a row has one of each language, in the first column of each. A header has one language."""
+    firsts = [min(kinds[lang], default=len(cells)) for lang in LANGUAGES]
+    return max(firsts) < len(cells) and is_japanese(cells[firsts[0]]) != is_japanese(cells[firsts[1]])
 
 
-def _may_be_no_terms(columns: Sequence[Column], kinds: Sequence[str]) -> bool:
-    """Whether one of the first two of text may be a subject that many terms share, or a reading in romaji."""
-    texts = [column for column, kind in zip(columns, kinds, strict=False) if kind in LANGUAGES]
-    rival = max(map(len, map(set, texts[2:])), default=0)
-    return bool(rival) and any(rival > MORE_VARIED * len(set(column)) or _is_romaji(column) for column in texts[:2])
+def _roles_by_kind(columns: Sequence[Column], kinds: Kinds) -> Places:
+    """With no header, the first two of text are the sides, unless one may be a subject field or a reading in romaji."""
+    texts = sorted(kinds["ja"] | kinds["en"])
+    rival = max((len(set(columns[at])) for at in texts[2:]), default=0)
+    is_doubtful = any(rival > MORE_VARIED * len(set(columns[at])) or _is_romaji(columns[at]) for at in texts[:2])
+    places = {role: sorted(kinds[role]) for role in ("languages", "status", "reading") if kinds[role]}
+    return places | {"side": [] if is_doubtful else texts[:2]}
 
 
 def _is_romaji(column: Column) -> bool:

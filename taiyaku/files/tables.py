@@ -64,13 +64,15 @@ class Table:
                 self.account.leave_out("rows above a header", self.place(line))
         width, names = len(self.header), set(filter(None, self.header))
         comments = ("#", _FENCE) if width > 1 else _FENCE
+        # Where the header is itself a comment, as in UTX, a whole row can be one.
+        has_marked_rows = self.header[0].startswith("#") and self.header[0][1:2].isalpha()
         for line, cells in islice(self.grid.rows(), self.start, None):
             text = "".join(cells)
             if len(text) > limits.MAX_FIELD_CHARS:
                 refuse_huge(self.place(line))
             if not text.strip() or (cells[0] in names and set(filter(None, cells)) == names):
                 continue
-            if text == cells[0] and text.startswith(comments):
+            if cells[0].startswith(comments) and (text == cells[0] or has_marked_rows):
                 self.account.leave_out("comments", self.place(line))
             elif len(cells) > width and "".join(cells[width:]).strip():
                 self.on_damage(self.place(line), f"{len(cells)} cells where the header has {width}")

@@ -1,8 +1,10 @@
 """The Curlie download: `-s` files of categories and `-c` files of listings, TSV with no header and no quoting."""
 
+import csv
 import re
 from collections.abc import Iterator
 from typing import IO
+from unicodedata import normalize
 
 from taiyaku import limits
 from taiyaku.directories.sources import odp
@@ -27,6 +29,11 @@ def other_source(credits: Member) -> Source:
         return odp.CURLIE._replace(credit=" ".join(as_text(stream, credits.name).read(BLOCK).split()))
 
 
+def split_fields(line: str) -> list[str]:
+    """No id or URL starts with a quote, so a line that does was saved by a program that quotes every field."""
+    return next(csv.reader([line], delimiter="\t")) if line.startswith('"') and "\r" not in line else line.split("\t")
+
+
 def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[int, list[str]]]:
     # Only \n ends a record: a description may hold \r. An editor may have turned them all into \r.
     newline = "\n" if b"\n" in first_block(stream) else None
@@ -36,13 +43,13 @@ def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[in
         if not line.isascii() and UNDECODED.search(line):
             reading.damage(f"{name}, line {number}", "bytes that are not UTF-8")
         elif line := line.rstrip():
-            yield number, line.split("\t")
+            yield number, split_fields(line)
 
 
 def read_structure(stream: IO[bytes], name: str, reading: Reading, known: Known) -> Iterator[Category]:
     left_out: dict[str, tuple[None, str]] = {}
     for number, fields in _fields(stream, name, reading):
-        place, external_id = f"{name}, line {number}", fields[0].strip()
+        place, external_id = f"{name}, line {number}", normalize("NFKC", fields[0].strip())
         if len(fields) < 2 or not external_id.isdigit():
             reading.damage(place, "not an id followed by a path")
             continue
@@ -61,7 +68,7 @@ def read_content(stream: IO[bytes], name: str, reading: Reading, known: Known) -
     for number, fields in _fields(stream, name, reading):
         if len(fields) < 4 or not fields[0]:
             reading.damage(f"{name}, line {number}", "not a URL, a title, a description and a category id")
-        elif (category := known.get(fields[-1])) is None:
+        elif (category := known.get(normalize("NFKC", fields[-1]))) is None:
             reading.damage(f"{name}, line {number}", f"no category has the id {fields[-1][:20]!r}")
         else:
             placed = True

@@ -95,7 +95,7 @@ def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -
             return Source(own, "table"), chain(*records)
         except MissingColumnsError as error:
             if not trees and curlie.FILE_NAME.fullmatch(name):
-                cause = "whose lines have tabs, no quotes and plain numbers as ids; a spreadsheet may have changed it"
+                cause = "whose lines have tabs, and plain numbers as ids; a spreadsheet may have changed it"
                 raise MissingColumnsError(f"{name} is named as a file of Curlie's, {cause}") from error
             if not (trees and pairs):
                 raise

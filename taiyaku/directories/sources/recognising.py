@@ -7,7 +7,7 @@ from typing import IO
 from taiyaku import limits
 from taiyaku.directories.sources import curlie, directory_pages, dmoz
 from taiyaku.directories.sources.tables.columns import source_columns
-from taiyaku.directories.sources.tables.reader import LIST_LINE
+from taiyaku.directories.sources.tables.reader import list_rows
 from taiyaku.directories.sources.vocabularies.syntax import syntax_of, xml_root
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Account
@@ -57,6 +57,7 @@ def recognise(stream: IO[bytes], name: str, named: Named) -> str:
 
 def _curlie_kind(lines: list[str], name: str, named: Named) -> str | None:
     """Curlie's files have no header, so a full line above the records is one, unless the file's name says otherwise."""
+    lines = ["\t".join(curlie.split_fields(line)) for line in lines]
     for kind, pattern in (("structure", curlie.STRUCTURE_LINE), ("content", curlie.CONTENT_LINE)):
         matching = [bool(pattern.fullmatch(line[:5000] + line[5000:][-20:])) for line in lines]
         if 2 * sum(matching) >= len(lines) > 0:
@@ -68,7 +69,7 @@ def _curlie_kind(lines: list[str], name: str, named: Named) -> str | None:
 
 def _is_list(lines: list[str], named: Named) -> bool:
     """Whether most lines are `>` paths and hold nothing else: the first is then a path too, not a header."""
-    names = [found[3] for line in lines if (found := LIST_LINE.fullmatch(line.strip()))]
+    names = [name for _, (_, name) in list_rows(lines)]
     tops = {name.partition(" > ")[0].strip() for name in names if " > " in name}
     paths = [name for name in names if name.partition(" > ")[0].strip() in tops and not _NO_PATH.search(name)]
     if 2 * len(paths) <= len(names) or _has_header([re.split('[,;|"\t]', name) for name in names], named):

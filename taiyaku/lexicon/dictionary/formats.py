@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Account
 from taiyaku.files.columns import Named
@@ -15,6 +16,7 @@ from taiyaku.lexicon.dictionary.entries import DictionaryEntry
 from taiyaku.progress import log
 
 _SAMPLED_LINES = 200
+_UTX_LANGUAGES = re.compile(r"#UTX[^;]*;\s*([a-z]{2})[-\w]*/([a-z]{2})")  # version 1.20 has them in the header
 
 
 def read_dictionary(path: Path) -> Iterator[DictionaryEntry]:
@@ -47,8 +49,8 @@ def _entries(stream: IO[bytes], name: str, named: Named, account: Account) -> It
     if stream.read(4) in WORKBOOK_MAGIC:
         return glossaries.read_table(stream, name, named, account)
     head = as_text(stream, name).read(BLOCK).lstrip()
-    if head.startswith("#UTX"):
-        return glossaries.read_utx(as_text(stream, name), name, account)
+    if (utx := _UTX_LANGUAGES.match(head)) and set(utx.groups()) != set(LANGUAGES):
+        raise TaiyakuError(f"{name} is a glossary of {utx[1]} and {utx[2]}, not of ja and en")
     if head.startswith("<"):
         if re.search(r"<(?:!DOCTYPE )?JM(?:ne)?dict\b", head):
             return jmdict.read_jmdict(as_text(stream, name), name, account.damage)

@@ -1,4 +1,4 @@
-"""A user's glossary, as a table, UTX or TBX."""
+"""A user's glossary, as a table, which UTX is too, or as TBX."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,6 @@ from typing import IO
 
 from taiyaku.files.account import Account
 from taiyaku.files.columns import Named
-from taiyaku.files.grids import Grid
 from taiyaku.files.language_tags import labelled
 from taiyaku.files.markup import clean, plain
 from taiyaku.files.pairs import pair_columns, pair_records
@@ -19,7 +18,6 @@ from taiyaku.lexicon.dictionary.entries import SYNONYM_OF, DictionaryEntry, Sens
 from taiyaku.spelling import is_japanese
 
 _STATUS = ("administrativeStatus", "normativeAuthorization", "usageStatus", "termStatus")
-_UTX_LANGUAGES = re.compile(r";\s*(?:lang:\s*)?([a-z]{2})[-\w]*/([a-z]{2})", re.IGNORECASE)
 _OUTSIDE_BRACKETS = r"(?![^()（）]{0,200}[)）])"
 # " > " is what a JSON list becomes. A bare slash may be part of a term, as in I/O and 入/出力.
 _SYNONYMS = re.compile(rf"(?:[;；\n|｜]|\s>\s){_OUTSIDE_BRACKETS}")
@@ -56,23 +54,9 @@ def read_table(stream: IO[bytes], name: str, named: Named, account: Account) -> 
         yield from _table_entries(table)
 
 
-def read_utx(text: IO[str], name: str, account: Account) -> Iterator[DictionaryEntry]:
-    """UTX is a table whose first line names its languages, and whose last comment names its columns."""
-    languages = _UTX_LANGUAGES.search(text.readline())
-    sides = dict(zip(("src", "tgt"), languages.groups() if languages else ("ja", "en"), strict=True))
-    rows = [(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(text, 2)]
-    names = next((cells for _, cells in rows if cells[0].startswith(("#src", "#term"))), ["src", "tgt"])
-    # Version 1.20 writes term:ja or src:ja-JP, and earlier ones src and tgt.
-    header = [sides.get(each.lstrip("#"), each.lstrip("#")) for each in names]
-    columns = pair_columns(["reading"], ())
-    if heading := columns.heading([(0, header)]):
-        grid = Grid(name, lambda: (row for row in rows if row[1][0][:1] != "#"))
-        yield from _table_entries(Table(grid, 0, header, heading.places, columns, account, account.damage))
-
-
 def _words(row: Mapping[str, str]) -> list[tuple[str, str]]:
     """The Japanese terms and their readings. A note in brackets is no part of a term, or it would never be found."""
-    cell = row["ja"] if "/" in row["en"].replace(" / ", "") else row["ja"].replace("/", "／")
+    cell = row["ja"] if "/" in plain(row["en"]).replace(" / ", "") else plain(row["ja"]).replace("/", "／")
     noted = [_NOTED.fullmatch(term.strip("「」『』")) for term in _synonyms(cell)]
     words = [(found[1], found[2] or "") for found in noted if found]
     readings = _synonyms(row["reading"])

@@ -1,8 +1,10 @@
 """The forms in which shops, offices and databases write a tree into a table."""
 
+import csv
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -30,6 +32,9 @@ def ids(collection):
         "大分類名,中分類名,小分類名\n楽器,,\n,弦楽器,\n,,その他\n,管楽器,その他\n",
         "Level 1;Level 2;Level 3\n楽器;弦楽器;その他\n;管楽器;その他\n",
         "大カテゴリ,中カテゴリ,カテゴリ名\n楽器,弦楽器,その他\n楽器,管楽器,その他\n",
+        "階層,カテゴリ\n1,楽器\n3,楽器/弦楽器/その他\n2,楽器/管楽器\n3,楽器/管楽器/その他\n",
+        "大分類,大分類名,中分類,中分類名,小分類,小分類名\n1,楽器,11,弦楽器,119,その他\n1,楽器,12,管楽器,129,その他\n",
+        "1 – 楽器\n2\xa0-\xa0楽器\xa0>\xa0弦楽器 > その他\n3 - 楽器 > 管楽器 > その他\n",
         "階層,カテゴリ名\n1,楽器\n2,弦楽器\n3,その他\n2,管楽器\n3,その他\n",
         "カテゴリ名\n楽器\n\u3000弦楽器\n\u3000\u3000その他\n\n\u3000管楽器\n\u3000\u3000その他\n",
         "category,備考\n楽器,\n  弦楽器\n    その他,\n  管楽器,\n    その他,\n",
@@ -51,6 +56,9 @@ def test_every_form_gives_the_same_tree(collection, write, content):
         ("カテゴリID,カテゴリ名,親カテゴリID", "5,{},|1,{},5|9,{},1|2,{},5|8,{},2", "5 1 9 2 8"),
         ("id,name,parent_id", "1,{},0|2,{},1.0|3,{},2.0|4,{},1.0|5,{},4.0", "1 2 3 4 5"),
         ("code,name", "3,{}|31,{}|319,{}|32,{}|329,{}", "3 31 319 32 329"),
+        ("code,name", "3.0,{}|31.0,{}|319.0,{}|32.0,{}|329.0,{}", "3 31 319 32 329"),
+        ("id,name,parent", "1.0,{},|1.1,{},1.0|1.2,{},1.1|1.3,{},1.0|1.4,{},1.3", "1.0 1.1 1.2 1.3 1.4"),
+        ("階層,コード,項目名", "1,M,{}|2,07,{}|3,X,{}|2,08,{}|3,Y,{}", "M 07 X 08 Y"),
         ("分類コード,分類名", "300,{}|310,{}|319,{}|320,{}|329,{}", "300 310 319 320 329"),
         ("Code,Title", "1,{}|1.1,{}|1.1.10,{}|1.10,{}|1.10.1,{}", "1 1.1 1.1.10 1.10 1.10.1"),
         (
@@ -122,10 +130,11 @@ def test_numbered_columns_of_whole_paths_are_several_places(collection, write):
     ("name", "content", "message"),
     [
         ("t", "title,product_category\nLap harp,632\n", "product_category holds ids.*--column category=HEADER"),
+        ("t", "name,path\nMusic,3\nHarps,3/5\n", "path holds ids"),
         ("t", "key,name,parent\n3,Music,\n5,Harps,3\n", "line 3: the parent is an id.*--column category_id=HEADER"),
         ("shop-zh.csv", "category\n乐器\n", "third language: give --lang"),
         ("t", "category,title\nMusik > Flöten,Eine große Flöte für Anfänger und Schüler\n", "third language"),
-        ("a-s.tsv", '"1"\t"Music"\t"2"\n', "named as a file of Curlie's"),
+        ("a-s.tsv", "1.0E+06\tMusic\t2\n", "named as a file of Curlie's"),
     ],
 )
 def test_what_would_be_a_guess_is_refused_with_its_cause(collection, write, name, content, message):
@@ -221,13 +230,20 @@ def test_a_name_that_the_text_contradicts_is_refused(collection, write):
         collection.crawl(write("en.csv", JAPANESE_ROWS))
 
 
-def test_curlie_s_files_with_old_line_ends(collection, write, dump):
-    files = [write(name, text) for name, text in dump.items() if name.endswith(".tsv")]
-    collection.crawl(*files)
+def all_quoted(text):
+    rows = [line.split("\t") for line in text.splitlines()]
+    csv.writer(quoted := io.StringIO(), delimiter="\t", quoting=csv.QUOTE_ALL).writerows(rows)
+    return quoted.getvalue()
+
+
+@pytest.mark.parametrize(
+    "resave", [lambda text: text.replace("\n", "\r"), lambda text: text.replace("\t4\n", "\t４\n"), all_quoted]
+)
+def test_curlie_s_files_as_other_programs_save_them(collection, write, dump, resave):
+    texts = {name: text for name, text in dump.items() if name.endswith(".tsv")}
+    collection.crawl(*(write(name, text) for name, text in texts.items()))
     expected = collection.listings()
-    for path in files:
-        path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
-    collection.crawl(*files)
+    collection.crawl(*(write(name, resave(text)) for name, text in texts.items()))
     assert collection.listings() == expected != []
 
 
@@ -259,6 +275,15 @@ def test_codes_are_read_as_the_sheet_shows_them(collection, write):
     assert ids(collection) == ["0042", "01-234", "1.10", "7"]
 
 
+def test_codes_in_an_xls_sheet(collection, write):
+    """The file has 42 in the format 0000, 1.1 in the format 0.00, and a category merged over two rows."""
+    data = Path(__file__).with_name("codes.xls").read_bytes()
+    collection.crawl(write("t.xls", data))
+    assert [row[1:3] for row in collection.listings()] == [("Harps", "en:0042"), ("Harps", "en:1.10")]
+    with pytest.raises(TaiyakuError, match="not a readable workbook"):
+        collection.crawl(write("t.xls", data[:1500]))
+
+
 def ods(rows):
     spaces = " ".join(f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"' for each in ("table", "text"))
     rows = rows.replace("[", "<table:table-cell").replace("(", "><text:p>").replace(")", "</text:p></table:table-cell>")
@@ -283,10 +308,11 @@ def test_an_ods_sheet_with_merged_and_repeated_cells(collection, write):
         collection.crawl(write("t.ods", ods(rows + '\n[ table:number-columns-repeated="900"/>[(stray)')))
 
 
-def test_kanji_beyond_plain_euc_jp_are_never_guessed(collection, write):
-    table = write("t", "category,title\n楽器,小さな竪琴を作る工房\n楽器,".encode("euc_jp") + b"\xfc\xe2\xb6\xb6\n")
-    with pytest.raises(TaiyakuError, match="line 3: the text is not valid euc_jp"):
-        collection.crawl(table)
-    marked = write("t", "category,title\n楽器,竪琴①\n".encode("euc_jis_2004"))
-    collection.crawl(marked, encoding="euc_jis_2004")
-    assert collection.listings()[0][3] == "竪琴①"
+def test_euc_jp_is_read_as_browsers_read_it(collection, write):
+    start = "category,title\n楽器,小さな竪琴を作る工房".encode("euc_jp")
+    collection.crawl(write("t", start + b"\xfc\xe2\xb6\xb6\xad\xa1\xad\xd1\xf9\xf5\n"))
+    assert collection.listings()[0][3].endswith("工房髙橋①㎝﨑")
+    with pytest.raises(TaiyakuError, match="line 2: the text is not valid euc_jp"):
+        collection.crawl(table := write("t", start + "俠\n".encode("euc_jis_2004")))
+    collection.crawl(table, encoding="euc_jis_2004")
+    assert collection.listings()[0][3].endswith("工房俠")

@@ -45,9 +45,11 @@ def two_sheets():
         "English,Status,Japanese,Status,English,Status\nharp,preferred,竪琴,,zither,forbidden\nstring,,弦,,,\n",
         "Japanese,Info,English_United_States,Info\n竪琴,a;b,harp,a;b\n弦,a,string,a\n弓,a,arrow,a;NonTerm\n",
         "ja,en\n竪琴（たてごと）,harp\n「弦」,string\n",
+        "ja,en\n<b>竪琴</b>,harp\n弦,string\n",
+        "#UTX 1.11; ja/en\n#src\ttgt\tsrc:pos\n竪琴\tharp\tnoun\n#弓\tarrow\tnoun\n弦\tstring\tnoun\n",
         two_sheets(),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_every_form_gives_the_same_pairs(write, content):
     assert pairs(write("glossary", content)) == PAIRS
@@ -81,6 +83,16 @@ def test_columns_that_could_each_be_the_translation_must_be_named(write):
         pairs(path)
     assert pairs(path, [("en", "乙")], account := Account()) == PAIRS
     assert account.lines()[1].endswith(": 1 (甲)")
+
+
+def test_terms_that_are_also_headers_or_have_no_japanese_are_terms(write):
+    rows = [("説明", "description"), ("CD", "CD"), ("LP", "LP"), ("EP", "EP"), ("状態", "state")]
+    assert pairs(write("glossary", "\n".join(map(",".join, rows)))) == set(rows)
+
+
+def test_utx_of_other_languages_is_refused(write):
+    with pytest.raises(TaiyakuError, match="a glossary of ja and de"):
+        pairs(write("glossary", "#UTX 1.11; ja-JP/de-DE\n#src\ttgt\n竪琴\tHarfe\n"))
 
 
 def test_a_subject_field_with_no_header_is_not_taken_for_the_translation(write):

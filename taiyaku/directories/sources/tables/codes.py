@@ -12,17 +12,31 @@ _CODE = re.compile(r"[A-Z]?[\d.]*")
 Codes = tuple[str, ...]
 
 
+def drop_decimal_points(namings: Collection[Naming]) -> None:
+    """A data frame writes 12 as 12.0 in a column that has gaps. Beside 12.1, that is a code."""
+    if not any("." in each.removesuffix(".0") for naming in namings for each in (naming.id, *naming.codes)):
+        for naming in namings:
+            naming.id, naming.parent = _whole(naming.id), _whole(naming.parent)
+            naming.codes = tuple(map(_whole, naming.codes))
+
+
+def _whole(text: str) -> str:
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
 def take_codes_as_ids(namings: Collection[Naming]) -> None:
     """For the namings that have no id. Where a table has ids too, it may name its parents by either."""
     # Level columns that hold A, 01 and 011 beside a name are codes.
     if all(each.name and not each.codes and all(map(_CODE.fullmatch, each.levels)) for each in namings):
         for naming in namings:
             naming.levels, naming.codes = (), naming.levels
-    coded = {naming: _trimmed(naming.codes) for naming in namings if naming.codes}
-    last_will_do = len({codes[-1] for codes in coded.values()}) == len(set(coded.values()))
+    coded = [naming for naming in namings if naming.codes]
+    for naming in coded:
+        naming.codes = _trimmed(naming.codes)
+    last_will_do = len({naming.codes[-1] for naming in coded}) == len({naming.codes for naming in coded})
     ids = {}
-    for naming, codes in coded.items():
-        code = codes[-1] if last_will_do else "-".join(codes)
+    for naming in coded:
+        code = naming.codes[-1] if last_will_do else "-".join(naming.codes)
         ids[code] = naming.id = naming.id or code
     if {naming.parent for naming in namings}.isdisjoint(ids.values()):
         for naming in namings:
@@ -30,20 +44,17 @@ def take_codes_as_ids(namings: Collection[Naming]) -> None:
 
 
 def take_parents_from_codes(namings: Collection[Naming], is_asked: bool) -> bool:
-    """Whether any has one. Unless the user asks, a single column makes a tree only if it plainly is one."""
-    coded = {naming: _trimmed(naming.codes) for naming in namings if naming.codes}
-    ids = {codes: naming.id for naming, codes in coded.items()}
-    by_level = any(len(naming.codes) > 1 for naming in coded)
+    """Whether they make a tree. Unless the user asks, a single column does only if it plainly is one."""
+    ids = {naming.codes: naming.id for naming in namings if naming.codes}
+    by_level = max(map(len, ids), default=0) > 1
     parents = {}
-    for naming, codes in coded.items():
+    for codes in ids:
         above = [codes[:depth] for depth in range(len(codes) - 1, 0, -1)] if by_level else zip(_wider(codes[0]))
         if parent := next((ids[each] for each in above if each in ids and each != codes), ""):
-            parents[naming] = parent
-    if not (is_asked or by_level) and (2 * len(parents) < len(coded) or _are_running(ids)):
-        return False
-    for naming, parent in parents.items():
-        naming.parent = parent
-    return bool(parents)
+            parents[codes] = parent
+    for naming in namings:
+        naming.parent = parents.get(naming.codes, "")
+    return bool(parents) and (is_asked or by_level or (2 * len(parents) >= len(ids) and not _are_running(ids)))
 
 
 def _trimmed(codes: Codes) -> Codes:
@@ -56,7 +67,7 @@ def _trimmed(codes: Codes) -> Codes:
 
 def _are_running(codes: Collection[Codes]) -> bool:
     numbers = [int(code) for (code,) in codes if code.isdecimal() and len(code) < 19]
-    return len(numbers) == len(codes) > 0 and max(numbers) - min(numbers) < DENSE * len(numbers)
+    return len(numbers) == len(codes) and max(numbers) - min(numbers) < DENSE * len(numbers)
 
 
 def _wider(code: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from taiyaku import limits
 from taiyaku.directories.sources.records import Reading, Record
-from taiyaku.directories.sources.tables.codes import take_codes_as_ids, take_parents_from_codes
+from taiyaku.directories.sources.tables.codes import drop_decimal_points, take_codes_as_ids, take_parents_from_codes
 from taiyaku.directories.sources.tables.columns import NAME_ROLES, name_header
 from taiyaku.directories.sources.tables.namings import Naming
 from taiyaku.directories.sources.tables.parents import has_parent, place_by_parents
@@ -20,6 +20,7 @@ _FLAT_ADVICE = "/ or > would part steps, and --column code=HEADER or parent=HEAD
 def lay_out(namings: Sequence[Naming], table: Table, reading: Reading) -> tuple[str, list[Record]]:
     """Gives one language's namings their homes. Returns the form, and the records that must come before the rows'."""
     _check_for_ids(namings, table)
+    drop_decimal_points(namings)
     take_codes_as_ids(namings)
     if any(naming.levels for naming in namings):
         form = "level columns" if len(table.places["levels"]) > 1 else "paths"

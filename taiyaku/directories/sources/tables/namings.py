@@ -1,6 +1,5 @@
 """How each row of a table names its category, before the whole table shows what that means."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -9,8 +8,6 @@ from taiyaku import limits
 from taiyaku.directories.sources.records import Category
 from taiyaku.files.markup import plain
 from taiyaku.files.tables import Table
-
-_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # as a data frame writes a column of ids that has gaps
 
 
 @dataclass(eq=False, slots=True)
@@ -46,9 +43,8 @@ def read_namings(table: Table) -> Iterator[tuple[dict[str, str], Naming]]:
         # In an outline, two rows that read alike may lie in different places.
         key = row["lang"], name, steps, own_id, row["parent"], own_codes, depth is None or line
         if key not in known:
-            own_id, parent = (each if codes else _WHOLE_NUMBER.sub(r"\1", each) for each in (own_id, row["parent"]))
-            steps = tuple(map(plain, steps))
-            known[key] = Naming(line, row["lang"], plain(name), steps, own_id, plain(parent), own_codes, depth)
+            steps, parent = tuple(map(plain, steps)), plain(row["parent"])
+            known[key] = Naming(line, row["lang"], plain(name), steps, own_id, parent, own_codes, depth)
         yield row, known[key]
 
 

@@ -6,7 +6,7 @@ together (forms.py). A second one yields the documents, so that their text need 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import PurePosixPath
@@ -21,26 +21,29 @@ from taiyaku.directories.sources.tables.namings import Naming, is_document, read
 from taiyaku.files.account import Taken
 from taiyaku.files.grids import Grid
 from taiyaku.files.language_tags import labelled
-from taiyaku.files.markup import plain
+from taiyaku.files.markup import clean, plain
 from taiyaku.files.rows import Row
 from taiyaku.files.streams import as_text
 from taiyaku.files.tables import Table
 
 # As product taxonomies are published: `Home > Garden`, `536 - Home > Garden` or `gid://shop/hg-2 : Home > Garden`.
-LIST_LINE = re.compile(r"(?!```)(?:(\d+) - |([!-~]+) +: )?([^#].*)")
+_LIST_LINE = re.compile(r"(?!```)(?:(\d+) [-–—] |([!-~]+) +: )?([^#].*)")
 # The first of these that a cell has parts its synonyms, so the later ones can be inside a name. A JSON list has " > ".
 _BETWEEN_SYNONYMS = [re.compile(each) for each in ("[|｜\n]", " > ", "[;；]", "、")]
 _AS_OPTION = dict.fromkeys(["levels", "category_name", "own_name"], "category")
 
 
-def list_table(stream: IO[bytes], name: str, reading: Reading) -> Table:
-    def rows() -> Iterator[Row]:
-        for number, line in enumerate(as_text(stream, name), 1):
-            if found := LIST_LINE.fullmatch(line.strip()):
-                yield number, [found[1] or found[2] or "", found[3]]
+def list_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """The id and the path of each line of a plain list."""
+    for number, line in enumerate(lines, 1):
+        if found := _LIST_LINE.fullmatch(clean(line).replace("\xa0", " ")):
+            yield number, [found[1] or found[2] or "", found[3]]
 
+
+def list_table(stream: IO[bytes], name: str, reading: Reading) -> Table:
+    grid = Grid(name, lambda: list_rows(as_text(stream, name)))
     places = {"category_id": [0], "levels": [1]}
-    return Table(Grid(name, rows), 0, ["id", "path"], places, source_columns(()), reading, reading.damage)
+    return Table(grid, 0, ["id", "path"], places, source_columns(()), reading, reading.damage)
 
 
 class _Side(NamedTuple):
