@@ -16,6 +16,7 @@ OnDamage = Callable[[str, str], None]  # called with the place and the cause, fo
 MARKDOWN_RULE = re.compile(r"(?=.*\|)[ \t|]*+(?::?-+:?[ \t|]*+)++\s*")  # the line below a table's header
 _MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
 NO_JSON = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # a comment, or the fence around pasted code
+_LAST_COMMA = re.compile(r",(?= ?\}?$)")  # as hand-written lines have it, before or after the last brace
 
 csv.field_size_limit(limits.MAX_LINE_BYTES)
 
@@ -89,7 +90,7 @@ def cell_text(value: object) -> str:
 def json_line_values(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
     """The value of each line, or None if it is damaged."""
     for number, line in enumerate(lines, 1):
-        if text := NO_JSON.sub("", line.strip().removeprefix("\ufeff")).removesuffix(","):
+        if not NO_JSON.match(line.strip()) and (text := _LAST_COMMA.sub("", line.strip().removeprefix("\ufeff"))):
             try:
                 value = json.loads(text, strict=False)
             except (ValueError, RecursionError):

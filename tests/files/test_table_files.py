@@ -46,7 +46,7 @@ SAVED_FORMS = {
     "old mac": CLEAN.replace("\n", "\r"),
     "quoted, reordered": '"class", "n", "word"\n"災害", "1", "地震①"\n"hazard", "2,5", "volcano"',
     "header again": "word,class\n地震①,災害\nword,class\nvolcano,hazard\n",
-    "jsonl": '{"word": "地震\\ud800①", "class": "災害"}\n\n{"Class": "hazard", "Word": "volcano"}\n',
+    "jsonl": '{"word": "地震\\ud800①", "class": "災害"}\n\n{"Class": "hazard", "Word": "volcano",}\n',
     "json array": json.dumps(ROWS, indent=2),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
