@@ -18,7 +18,7 @@ DELIMITERS = "\t,;|"
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
-class Grid:
+class CellGrid:
     """`rows` reads it from the top, as often as it is called. A header is looked for in `head`."""
 
     def __init__(self, name: str, rows: Callable[[], Iterable[Row]], sheet: str = "") -> None:
@@ -33,12 +33,12 @@ class Grid:
                 break
 
 
-def grids(stream: IO[bytes], name: str, account: Account, on_damage: OnDamage) -> list[Grid]:
+def grids(stream: IO[bytes], name: str, account: Account, on_damage: OnDamage) -> list[CellGrid]:
     """Delimited text gives a grid of one name for each delimiter, since only a header can show which is right."""
     stream.seek(0)
     if stream.read(4) in WORKBOOK_MAGIC:
         visible = sheets(stream, name, account)
-        return [Grid(f"{name}, sheet {sheet}", partial(iter, cells), sheet) for sheet, cells in visible]
+        return [CellGrid(f"{name}, sheet {sheet}", partial(iter, cells), sheet) for sheet, cells in visible]
     text = as_text(stream, name)
 
     def lines() -> IO[str]:
@@ -55,8 +55,8 @@ def grids(stream: IO[bytes], name: str, account: Account, on_damage: OnDamage) -
         return [_json_grid(partial(iter, rows.json_array_values(lines().read(), name)), name, on_damage)]
     if name.lower().endswith((".md", ".markdown")) or any(map(rows.MARKDOWN_RULE.fullmatch, head)):
         tables = enumerate(rows.markdown_tables(lines()), 1)
-        return [Grid(f"{name}, table {number}", partial(iter, table)) for number, table in tables]
-    return [Grid(name, partial(delimited, delimiter)) for delimiter in DELIMITERS]
+        return [CellGrid(f"{name}, table {number}", partial(iter, table)) for number, table in tables]
+    return [CellGrid(name, partial(delimited, delimiter)) for delimiter in DELIMITERS]
 
 
 def _is_json_lines(start: str) -> bool:
@@ -64,7 +64,7 @@ def _is_json_lines(start: str) -> bool:
     return start.lstrip().startswith("{") and len(re.findall(r"^\ufeff?\{", start, re.MULTILINE)) > 1
 
 
-def _json_grid(values: Callable[[], Iterable[tuple[int, object]]], name: str, on_damage: OnDamage) -> Grid:
+def _json_grid(values: Callable[[], Iterable[tuple[int, object]]], name: str, on_damage: OnDamage) -> CellGrid:
     """Its header has every key of the file, in the first of its spellings."""
     keys = dict.fromkeys(key for _, record in rows.json_records(values(), name, on_damage) for key in record)
     if len(keys) > limits.MAX_COLUMNS:
@@ -78,4 +78,4 @@ def _json_grid(values: Callable[[], Iterable[tuple[int, object]]], name: str, on
             by_column = {columns[key]: value for key, value in record.items()}
             yield number, [rows.cell_text(by_column.get(column)) for column in spellings.values()]
 
-    return Grid(name, cells)
+    return CellGrid(name, cells)

@@ -15,7 +15,7 @@ from taiyaku import limits
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.account import Account, Taken
 from taiyaku.files.columns import Columns, Named, Places, headers_of, is_column_number, numbered, word_key
-from taiyaku.files.grids import Grid, grids
+from taiyaku.files.grids import CellGrid, grids
 from taiyaku.files.markup import UNCLEAN, clean
 from taiyaku.files.output import unguard
 from taiyaku.files.rows import OnDamage, Row, ignore, refuse, refuse_huge
@@ -34,7 +34,7 @@ class MissingColumnsError(TaiyakuError):
 class Table:
     """A grid with its heading. What it does not give goes into the account."""
 
-    grid: Grid
+    grid: CellGrid
     start: int
     header: list[str]
     places: Places
@@ -119,7 +119,7 @@ def _filled(cells: Sequence[str], columns: Iterable[int]) -> Iterator[str]:
     return (unguard(cells[at]) for at in columns if cells[at])
 
 
-def tables_in(found: Iterable[Grid], columns: Columns, account: Account, on_damage: OnDamage) -> list[Table]:
+def tables_in(found: Iterable[CellGrid], columns: Columns, account: Account, on_damage: OnDamage) -> list[Table]:
     """The grids that have the columns. Of one text with different delimiters, the best is taken."""
     tables = [
         Table(grid, *heading, columns, account, on_damage) for grid in found if (heading := columns.heading(grid.head))
@@ -134,7 +134,7 @@ def _merit(table: Table) -> tuple[int, int]:
     return named, Counter(len(cells) for _, cells in table.grid.head)[width]
 
 
-def check_found(tables: Sequence[Table], found: Sequence[Grid], name: str, columns: Columns) -> None:
+def check_found(tables: Sequence[Table], found: Sequence[CellGrid], name: str, columns: Columns) -> None:
     """It is an error if a file has no table. Its grids that are none are accounted for."""
     if not tables:
         raise MissingColumnsError(f"{name} {columns.complaint([row for grid in found for row in grid.head])}")
@@ -176,8 +176,8 @@ def open_tables(path: Path, columns: Columns, kind: str, account: Account, name:
 
 def job_tables(path: Path | str, names: Mapping[str, Sequence[str]], required: Sequence[str]) -> Iterator[Table]:
     """For a job whose columns have fixed names. What is left out is logged at the end."""
-    with open_tables(Path(path), Columns(names, [required], has_option=False), "", account := Account()) as tables:
-        yield from tables
+    with open_binary(path) as stream:
+        yield from find_tables(stream, str(path), Columns(names, [required], has_option=False), account := Account())
     for line in account.losses():
         log.info(line)
 

@@ -19,7 +19,7 @@ from taiyaku.directories.sources.tables.columns import language_views, source_co
 from taiyaku.directories.sources.tables.forms import lay_out
 from taiyaku.directories.sources.tables.namings import Naming, is_document, read_namings
 from taiyaku.files.account import Taken
-from taiyaku.files.grids import Grid
+from taiyaku.files.grids import CellGrid
 from taiyaku.files.language_tags import labelled
 from taiyaku.files.markup import clean, plain
 from taiyaku.files.rows import Row
@@ -41,12 +41,12 @@ def list_rows(lines: Iterable[str]) -> Iterator[Row]:
 
 
 def list_table(stream: IO[bytes], name: str, reading: Reading) -> Table:
-    grid = Grid(name, lambda: list_rows(as_text(stream, name)))
+    grid = CellGrid(name, lambda: list_rows(as_text(stream, name)))
     places = {"category_id": [0], "levels": [1]}
     return Table(grid, 0, ["id", "path"], places, source_columns(()), reading, reading.damage)
 
 
-class _Side(NamedTuple):
+class _TableSide(NamedTuple):
     """The columns that are read together. A table has one side, or one for each language."""
 
     table: Table
@@ -63,7 +63,7 @@ def read_table(table: Table, path: PurePosixPath, reading: Reading) -> Iterator[
     return _records(table, sides, reading)
 
 
-def _survey(table: Table, lang: str, path: PurePosixPath, reading: Reading) -> _Side:
+def _survey(table: Table, lang: str, path: PurePosixPath, reading: Reading) -> _TableSide:
     """The first reading. `lang` is what the headers say, if anything."""
     told_by = "its lang column" if "lang" in table.places else "--lang" if reading.lang else lang and "its headers"
     namings, lang, language = [], reading.lang or lang, TableLanguage(table.name)
@@ -86,10 +86,10 @@ def _survey(table: Table, lang: str, path: PurePosixPath, reading: Reading) -> _
     if "text" not in table.places and table.places.keys() & {"title", "url"}:
         kind += " with listings but no text column"
     columns = tuple((_AS_OPTION.get(role, role), header) for role, header in table.taken(kind).columns)
-    return _Side(table, namings, tree, Taken(table.name, kind, columns, languages, told_by))
+    return _TableSide(table, namings, tree, Taken(table.name, kind, columns, languages, told_by))
 
 
-def _records(table: Table, sides: Sequence[_Side], reading: Reading) -> Iterator[Record]:
+def _records(table: Table, sides: Sequence[_TableSide], reading: Reading) -> Iterator[Record]:
     """The second reading."""
     for side in sides:
         reading.read.append(side.taken)
