@@ -2,29 +2,30 @@
 
     python benchmarks/clustering.py VALEX.tsv VERB_CLASSES.tsv [--quick]
 
-"Time to its energy" is the mean CPU time of the shortest run of the annealer's schedule, repeated if need be,
-whose mean energy over the seeds is at least as low as the peer's. Building either side's graph is not timed.
+Leiden runs until it converges. Ours is one restart, and the same once it is settled, as `cluster` does with the best of
+its restarts. Times are mean CPU times, and building either side's graph is not timed.
 """
 
 import argparse
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import igraph
 import numpy as np
 from scipy import sparse
+from scipy.spatial import KDTree
 
 from taiyaku.clustering.classes import build_graph, vectorise
 from taiyaku.clustering.graphs import undirected
 from taiyaku.clustering.options import Options
 from taiyaku.clustering.rb import moves
 from taiyaku.clustering.rb.potts import PottsModel, build_model
-from taiyaku.clustering.rb.restarts import HEATS
+from taiyaku.clustering.rb.restarts import anneal_anew, settle
 from taiyaku.pipeline.jobs.word_tables import read_features, read_groups
 
-MOST_STEPS = 60
 SPINGLASS_NODES = 1000  # it does not finish in minutes on the larger graphs
 
 
@@ -39,6 +40,15 @@ def planted_graph(n: int) -> sparse.csr_array:
     return undirected(name[sources], name[targets], np.ones(len(sources)), n)
 
 
+def geometric_graph(n: int, dimensions: int, noise: float) -> sparse.csr_array:
+    """Random points, each with edges to its 10 nearest, of which a share lead anywhere instead."""
+    rng = np.random.default_rng(1)
+    points = rng.random((n, dimensions))
+    targets = KDTree(points).query(points, 11)[1][:, 1:].ravel()
+    targets = np.where(rng.random(len(targets)) < noise, rng.integers(n, size=len(targets)), targets)
+    return undirected(np.repeat(np.arange(n), 10), targets, np.ones(len(targets)), n)
+
+
 def measure(model: PottsModel, run: Callable[[int], object], runs: int) -> tuple[float, float]:
     """Mean milliseconds and mean energy."""
     start = time.process_time()
@@ -50,15 +60,9 @@ def measure(model: PottsModel, run: Callable[[int], object], runs: int) -> tuple
     )
 
 
-def annealer(model: PottsModel, steps: int) -> Callable[[int], np.ndarray]:
-    heats, start, pinned = np.resize(HEATS, steps), model.start(), model.pinned
-
-    def run(seed: int) -> np.ndarray:
-        cluster = start.copy()
-        moves.anneal(model.graph, model.size, pinned, cluster, model.penalty, heats, seed)
-        return cluster
-
-    return run
+def anneal(model: PottsModel, is_settled: bool, seed: int) -> np.ndarray:
+    (energy,), (cluster,) = anneal_anew(model, np.array([seed]))
+    return settle(model, cluster, energy, seed)[0] if is_settled else cluster
 
 
 def compare(name: str, graph: sparse.csr_array, runs: int) -> None:
@@ -71,22 +75,16 @@ def compare(name: str, graph: sparse.csr_array, runs: int) -> None:
     model = build_model(graph)
     peer = igraph.Graph(graph.shape[0], np.transpose(sparse.triu(graph).nonzero()).tolist())
     random.seed(0)
-    peers = {"leiden": measure(model, lambda _: peer.community_leiden("CPM", resolution=model.penalty), runs)}
+    leiden = partial(peer.community_leiden, "CPM", resolution=model.penalty, n_iterations=-1)
+    peers = {"leiden": measure(model, lambda _: leiden(), runs)}
     if small:
-        peers["spinglass"] = measure(model, lambda _: peer.community_spinglass(update_rule="simple"), runs // 50)
-    annealer(model, 1)(0)
-    ours: list[tuple[float, float]] = []
-    for steps in range(1, MOST_STEPS):
-        if HEATS[(steps - 1) % len(HEATS)] == 0:
-            ours.append(measure(model, annealer(model, steps), runs))
-            reached = min(energy for _, energy in ours) <= min(energy for _, energy in peers.values()) + 1e-6
-            if reached and ours[-1][0] > peers["leiden"][0]:
-                break
+        peers["spinglass"] = measure(model, lambda _: peer.community_spinglass(update_rule="simple"), 1 + runs // 50)
+    anneal(model, True, 0)
+    ours = [measure(model, partial(anneal, model, is_settled), runs) for is_settled in (False, True)]
     for other, (its_time, its_energy) in peers.items():
-        our_time = min((spent for spent, energy in ours if energy <= its_energy + 1e-6), default=np.nan)
-        in_equal_time = min((energy for spent, energy in ours if spent <= its_time), default=np.nan)
-        cells = [f"{its_time:.3f}", f"{our_time:.3f}", f"{its_time / our_time:.1f}", f"{its_energy:.2f}"]
-        print(name, peer.vcount(), peer.ecount(), other, *cells, f"{in_equal_time:.2f}", sep="\t", flush=True)
+        cells = [f"{its_time:.3f}", f"{its_energy:.2f}"]
+        cells += [cell for spent, energy in ours for cell in (f"{spent / its_time:.2f}", f"{energy:.2f}")]
+        print(name, peer.vcount(), peer.ecount(), other, *cells, sep="\t", flush=True)
 
 
 def main() -> None:
@@ -99,10 +97,13 @@ def main() -> None:
     chosen = {word for word, _ in read_groups(args.classes, "class")}
     few = counts[np.flatnonzero([word in chosen for word in words])]
     times = 1 if args.quick else 5
-    print("graph\tnodes\tedges\tpeer\tpeer_ms\tms_to_its_energy\tfaster\tpeer_energy\tenergy_in_equal_time")
+    print("graph\tnodes\tedges\tpeer\tpeer_ms\tpeer_energy\trestart_time\trestart_energy\tsettled_time\tsettled_energy")
     compare("classes, top 20%", build_graph(vectorise(few, Options()), Options(keep=0.2)), 100 * times)
     compare("all words, top 1%", build_graph(vectorise(counts, Options()), Options(keep=0.01)), 6 * times)
-    compare("planted", planted_graph(100_000), times)
+    for n, runs in ((100, 100), (2000, 10), (20_000, 2), (100_000, 1)):
+        compare("planted", planted_graph(n), runs * times)
+        compare("geometric", geometric_graph(n, 2, 0.1), runs * times)
+    compare("geometric, 4 dimensions, noisier", geometric_graph(20_000, 4, 0.4), times)
 
 
 if __name__ == "__main__":

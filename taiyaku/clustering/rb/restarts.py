@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numba import njit
@@ -19,8 +20,11 @@ from taiyaku.progress import track
 
 # In strong edges. Zero is a round of group moves; the heat-bath sweeps between shake the minimum loose.
 HEATS = (0.0, 0.5, 0.0, 0.0, 0.25, 0.0)
+# The best restart goes through these, again and again while a round lowers its energy by LEAST_GAIN of it.
+SETTLING_HEATS, LEAST_GAIN = (0.25, 0.0, 0.25, 0.0, 0.0, 0.0), 5e-5
 PAPER_SWEEPS = 150
 RECURRENCES = 3
+SEEDS = 1 << 32  # that numba takes
 # Work is counted in edges visited by one sweep.
 WORK_PER_NODE, WORK_PER_TASK, WORK_IN_ALL = 10, 200_000, 3_000_000
 FEWEST_RESTARTS, MOST_RESTARTS = 10, 1000
@@ -45,7 +49,7 @@ def find_minima(model: PottsModel, restarts: int | None, seed: int, *, paper: bo
     seeds = np.random.SeedSequence(seed).generate_state(restarts)
     step = max(WORK_PER_TASK // work, 1)
     tasks = [seeds[start : start + step] for start in range(0, restarts, step)]
-    results = resumable(_anneal_as_published if paper else _anneal, model, tasks, threads=True)
+    results = resumable(_anneal_as_published if paper else anneal_anew, model, tasks, threads=True)
 
     best, lowest, together = model.start(), np.inf, np.zeros(len(model.graph[1]))
     seen: Counter[bytes] = Counter()
@@ -59,11 +63,27 @@ def find_minima(model: PottsModel, restarts: int | None, seed: int, *, paper: bo
             seen[key] += 1
             if seen[key] == RECURRENCES:
                 recurring[key] = energy, partition
+    if not paper:
+        best, lowest = settle(model, best, lowest, seed)
     kept = [(recurring[key][1], seen[key]) for key in sorted(recurring, key=lambda key: recurring[key][0])]
     return Minima(best, lowest + model.fixed_energy, together / restarts, kept, restarts)
 
 
-def _anneal(model: PottsModel, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def settle(model: PottsModel, cluster: np.ndarray, energy: float, seed: int) -> tuple[np.ndarray, float]:
+    """Never ends higher than it began. Where a graph has no sharp groups, their borders take many rounds to shift."""
+    heats, pinned = model.unit * np.array(SETTLING_HEATS), model.pinned
+    for number in count(seed + 1):
+        trial = cluster.copy()
+        gain = -moves.anneal(model.graph, model.size, pinned, trial, model.penalty, heats, number % SEEDS)
+        if gain > moves.TOLERANCE:
+            cluster, energy = trial, energy - gain
+        if gain <= LEAST_GAIN * abs(energy) + moves.TOLERANCE:
+            break
+    return cluster, energy
+
+
+def anneal_anew(model: PottsModel, seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The energy and the partition of a restart for each seed."""
     start, pinned, heats = model.start(), model.pinned, model.unit * np.array(HEATS)
     energies = np.full(len(seeds), moves.energy(model.graph, model.size, start, model.penalty))
     partitions = np.tile(start, (len(seeds), 1))

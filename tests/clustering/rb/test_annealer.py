@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.spatial import KDTree
 
+from taiyaku.clustering.graphs import undirected
 from taiyaku.clustering.rb import moves
 from taiyaku.clustering.rb.potts import build_model, must_links
-from taiyaku.clustering.rb.restarts import find_minima
+from taiyaku.clustering.rb.restarts import anneal_anew, find_minima
 from taiyaku.clustering.rb.spins import anneal_spins
 
 
@@ -98,3 +100,12 @@ def test_group_moves_merge_what_single_moves_cannot():
 def test_must_links_are_counted_once_a_pair():
     labels = np.random.default_rng(0).random((60, 5)) < 0.2
     assert must_links(sparse.csr_array(labels, dtype=float)) == np.triu(labels @ labels.T, 1).sum()
+
+
+def test_the_best_restart_is_settled_where_groups_are_not_sharp():
+    points = np.random.default_rng(0).random((3000, 4))
+    targets = KDTree(points).query(points, 7)[1][:, 1:].ravel()
+    model = build_model(undirected(np.repeat(np.arange(3000), 6), targets, np.ones(len(targets)), 3000))
+    found = find_minima(model, 3, 0)
+    assert found.energy < anneal_anew(model, np.random.SeedSequence(0).generate_state(3))[0].min()
+    assert found.energy == pytest.approx(moves.energy(model.graph, model.size, found.best, model.penalty))
