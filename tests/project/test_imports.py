@@ -13,7 +13,18 @@ import pytest
 import taiyaku as package
 
 ROOT = Path(package.__file__).parent
-GROUND = {"__version__", "conventions", "errors", "limits", "progress", "spelling", "parallel", "files", "numeric"}
+GROUND = {
+    "__version__",
+    "conventions",
+    "errors",
+    "limits",
+    "progress",
+    "shares",
+    "spelling",
+    "parallel",
+    "files",
+    "numeric",
+}
 CORE = GROUND | {"directories", "lexicon", "clustering", "db"}
 MAY_IMPORT = {
     "__init__": CORE | {"api", "research", "pipeline"},
@@ -34,6 +45,7 @@ MAY_IMPORT = {
     "errors": set(),
     "limits": set(),
     "progress": set(),
+    "shares": set(),
     "spelling": set(),
 }
 MODULES = sorted(ROOT.rglob("*.py"))

@@ -16,6 +16,7 @@ from taiyaku.directories.alignment.weights import fit_weights
 from taiyaku.numeric.ragged import group_max, offsets, owners, ranges
 from taiyaku.numeric.search import nearest, nearest_dense
 from taiyaku.numeric.vectors import centred, dense_dots, distinct, grouping, paired_dots, ranks, strongest, unit
+from taiyaku.shares import note_share
 
 MOST_TEXTS, MOST_QUESTIONS = 30_000, 1500
 HELD_OUT = 0.2
@@ -59,6 +60,8 @@ def round_trip(side: Listed, back: sparse.csr_array, other: Space) -> LabelledTe
     """Texts from all over one language's side, as if they had been written in the other."""
     rows = slice(None, None, 1 + len(side.nodes) // MOST_TRAINING_TEXTS)
     translated = side.texts.translated[rows]
+    language = "English" if other.japanese else "Japanese"
+    note_share(f"{language} texts trained on", translated.shape[0], len(side.nodes))
     return LabelledTexts(other, translated, other.words(Wording(translated, translated @ back)), side.nodes[rows])
 
 

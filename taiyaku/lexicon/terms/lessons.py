@@ -14,6 +14,7 @@ from taiyaku.lexicon.terms.opposite import Opposite
 from taiyaku.numeric.ragged import group_max
 from taiyaku.parallel import spread
 from taiyaku.progress import track
+from taiyaku.shares import note_share
 
 FOLDS = 3  # so many groups of words are hidden in turn
 MAX_HIDDEN = 7500
@@ -55,6 +56,7 @@ def choose_hidden(collection: Collection, seed: int) -> np.ndarray:
         * np.minimum(ja.frequency, MOST_USES)
         * np.where(ja.kind == VERB, VERB_LIKE, 1)
     )
+    note_share("known words learnt from", MAX_HIDDEN, len(terms))
     return terms[np.argsort(np.random.default_rng(seed).exponential(size=len(terms)) / weight[terms])[:MAX_HIDDEN]]
 
 

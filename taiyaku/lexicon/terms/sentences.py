@@ -14,6 +14,7 @@ from taiyaku.numeric.ragged import Ragged, Rows, group_max, offsets, only_rows, 
 from taiyaku.numeric.search import as_matrix, nearest
 from taiyaku.numeric.vectors import cells, grouping, paired_dots, ranks, scale_columns, strongest, unit
 from taiyaku.numeric.weighting import idf
+from taiyaku.shares import note_share
 from taiyaku.spelling import is_japanese
 
 MAX_SENTENCES = 150  # of one text that are compared with its partner's
@@ -96,6 +97,7 @@ class SentenceMatcher:
         matches = (matches - matches * self._ruled_out).tocoo()
         short = np.maximum(np.diff(self.ja_words[0])[matches.row], np.diff(self.en_words[0])[matches.col]) <= MAX_WORDS
         kept = np.flatnonzero(short)[np.argsort(-matches.data[short], kind="stable")[:MAX_MATCHES]]
+        note_share("matched sentences aligned word by word", len(kept), matches.nnz)
         matched = table(matches.row[kept], matches.col[kept], matches.data[kept], self.shape)
         return matched, as_matrix(indices, cosines**2, self.shape[1])
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.db import alignment
 from taiyaku.db.translation import japanese_senses
 from taiyaku.directories.alignment.classifier import Classifier, Contingency, LabelledTexts, add_subtrees
@@ -34,6 +35,7 @@ from taiyaku.numeric.vectors import grouping, ranks, row_range
 from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
+from taiyaku.shares import note_share
 
 MOST_ENCODED = 30_000  # English names; of more, only the candidates that are found without the encoder
 ENCODED_TITLES, ENCODED_RIVALS = 8, 4
@@ -103,6 +105,9 @@ def _read_titles(
         choose_titles(side.tree, outline, np.subtract(*side.corpus.title_bounds) < 0, most)
         for side, outline, most in zip(sides, outlines, effort.titles, strict=True)
     ]
+    for side, outline, own in zip(sides, outlines, chosen, strict=True):
+        titled = (np.subtract(*side.corpus.title_bounds) < 0)[len(side.tree) :].sum()
+        note_share(f"{LANGUAGES[side.lang]} titles compared", len(own.texts) - len(outline.shape) + 1, titled)
     english, spellings = english_titles(en.corpus, chosen[1].texts)
     dictionary = load_dictionary(settings)
     loans, morphemes = load_loans(dictionary), learn_morphemes(dictionary, spellings)

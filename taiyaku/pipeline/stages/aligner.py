@@ -50,6 +50,8 @@ class Aligner:
         self.places = load_places(db, self.ja.paths, self.en.paths)
         self._is_large = max(len(side.tree) + len(side.tree.document_ids) for side in sides) > LARGE
         self.effort = space.PRUNED if settings.prune or self._is_large else space.THOROUGH
+        if self._is_large:
+            self.notes.append(f"A side has over {LARGE:,} texts, so vectors and searches are cut as with --prune.")
         self.given, self.ruled_out = self._given_links()
         self.known = self._known_documents()
         self.outlines = Outline.of(self.ja), Outline.of(self.en)

@@ -31,6 +31,7 @@ from taiyaku.pipeline.stages.lexicon_rows import LexiconRows
 from taiyaku.pipeline.stages.memory_rows import Memory
 from taiyaku.pipeline.stages.outcome import Outcome
 from taiyaku.pipeline.stages.sense_rows import revise
+from taiyaku.shares import note_share
 
 # A larger side is cut to its best-paired texts.
 MAX_TOKENS = 2_500_000
@@ -154,4 +155,5 @@ def _best_texts(side: Side, rows: np.ndarray, priority: np.ndarray, prune: bool)
     limit = min(MAX_TOKENS, len(corpus.tokens) * PRUNED_SHARE) if prune else MAX_TOKENS
     before = np.cumsum(lengths := np.diff(corpus.text_token_starts)[order]) - lengths
     kept = np.sort(order[before <= limit])
+    note_share(f"{LANGUAGES[side.lang]} tokens mined", lengths[before <= limit].sum(), len(corpus.tokens))
     return Texts(corpus, kept, side.tree.text_category), corpus.sentences_of(kept)

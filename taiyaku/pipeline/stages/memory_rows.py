@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from taiyaku.conventions import LANGUAGES
 from taiyaku.db import texts as stored
 from taiyaku.db.decisions import Decision
 from taiyaku.db.texts import document_urls
@@ -19,6 +20,7 @@ from taiyaku.lexicon.memory.words import read_vocabulary
 from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.lexicon.text.sentences import text_sentences
 from taiyaku.pipeline.collection import Side
+from taiyaku.shares import note_share
 
 # In a larger side, sentences are looked for in paired texts only.
 MAX_SEARCHED_TOKENS = 2_500_000
@@ -98,7 +100,9 @@ def _paired_share(sides: tuple[Side, Side], pairs: RowPairs) -> float:
 
 
 def _searched(side: Side, paired: np.ndarray) -> np.ndarray:
-    return np.arange(len(side.corpus)) if len(side.corpus.tokens) <= MAX_SEARCHED_TOKENS else np.unique(paired)
+    rows = np.arange(len(side.corpus)) if len(side.corpus.tokens) <= MAX_SEARCHED_TOKENS else np.unique(paired)
+    note_share(f"{LANGUAGES[side.lang]} texts searched for sentences", len(rows), len(side.corpus))
+    return rows
 
 
 def _written(side: Side, rows: np.ndarray) -> Iterator[Written]:

@@ -22,6 +22,7 @@ from taiyaku.pipeline.settings import CrawlOptions, Settings, option_name
 from taiyaku.pipeline.stages import crawl as crawling
 from taiyaku.pipeline.stages import crawl_plan, plan
 from taiyaku.progress import log
+from taiyaku.shares import collecting_shares
 
 
 def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: CrawlOptions | None = None) -> list[str]:
@@ -159,13 +160,14 @@ def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings) -> Non
 
     mined = [confident_new_pairs(db, CONFIDENT)] if step.stage == "translate" and step.round > 1 else []
     # BLAS sums in another order on more threads, and a result must not depend on the cores.
-    with threadpool_limits(1, user_api="blas"):
+    with threadpool_limits(1, user_api="blas"), collecting_shares() as shares:
         outcome = stage.compute(db, settings, *mined)
+    summary = outcome.summary | {f"share of {name}": share for name, share in sorted(shares.items())}
     stored = plan.stored_form(settings, plan.SETTINGS_OF[step.stage]) | {"round": step.round}
     with transaction(db):
         outcome.save(db)
         seconds = round(time.perf_counter() - started, 2)
-        record = runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, outcome.summary)
+        record = runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, summary)
         runs.record(db, record)
     _report(record, outcome.notes)
 

@@ -1,10 +1,11 @@
 import json
+import re
 import sys
 
 import numpy as np
 import pytest
 
-from taiyaku.db import decisions
+from taiyaku.db import decisions, runs
 from taiyaku.db.connection import connect
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
@@ -206,3 +207,10 @@ def test_each_kind_of_evidence_works_alone(collection, kept):
     mined = mine(collection, 0, without=tuple(kind for kind in TERM_EVIDENCE if kind != kept))
     assert set(mined.strengths) <= {kept}
     assert ((mined.confidence >= 0) & (mined.confidence <= 1)).all()
+
+
+def test_the_summary_gives_the_share_of_what_was_cut(taiyaku, own_db):
+    with connect(own_db) as db:
+        assert not any("tokens mined" in name for name in runs.read(db)["extract"].summary)
+    told = taiyaku("extract", "--prune", "--db", own_db).stderr
+    assert re.search(r"share of English tokens mined 0\.5\d*, share of Japanese tokens mined 0\.5", told)

@@ -8,6 +8,7 @@ from taiyaku.lexicon.terms.evidence import Encode, EvidenceKind, Features, Pairs
 from taiyaku.numeric.ragged import group_max, table
 from taiyaku.numeric.search import as_pairs, nearest_dense
 from taiyaku.numeric.vectors import dense_dots
+from taiyaku.shares import note_share
 
 # Encoding takes far longer than all else, and an encoder knows little about rare terms.
 MAX_TERMS, MAX_WORDS, MAX_PHRASES = 12_000, 8000, 3000
@@ -33,6 +34,7 @@ class Encoder(EvidenceKind):
         )
         if encode is None or not len(terms) or not len(phrases):
             return False
+        note_share("terms encoded", len(terms), wanted.sum())
         self._term_row, self._phrase_row = np.full(len(ja), -1), np.full(len(en), -1)
         self._term_row[terms], self._phrase_row[phrases] = np.arange(len(terms)), np.arange(len(phrases))
         self._left = encode([ja.written[term] for term in terms.tolist()])
