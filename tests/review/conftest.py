@@ -9,6 +9,7 @@ import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.ui import WebDriverWait
 
+from taiyaku.db.connection import connect
 from taiyaku.review import routes
 from taiyaku.review.server import ReviewServer
 
@@ -101,6 +102,8 @@ class Page:
 @pytest.fixture
 def database(made):
     """What is served. A test may put another in its place."""
+    with connect(made.path) as db:
+        db.execute("UPDATE terms SET keyness = frequency / 10.0")
     return made
 
 
