@@ -18,6 +18,7 @@ from taiyaku.files.streams import BLOCK, UNDECODED, as_dump_text, as_text, first
 STRUCTURE_LINE = re.compile(r"\d+\t[^\t]*\t\d+(\t.*)?")
 CONTENT_LINE = re.compile(r"[^\t]+\t[^\t]*\t.*\t\d+\s*")
 FILE_NAME = re.compile(r".*-[cs]\.tsv(\.\w+)?")
+PUBLISHED_NAME = re.compile(f"rdf-{FILE_NAME.pattern}")
 CREDITS = "credits.txt"  # beside files that have Curlie's layout but not its content
 
 # By the directory's id: the language and path, or None and why the category is left out.

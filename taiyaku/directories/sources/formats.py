@@ -94,9 +94,10 @@ def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -
             check_found(trees, found, name, columns)
             return Source(own, "table"), chain(*records)
         except MissingColumnsError as error:
-            if not trees and curlie.FILE_NAME.fullmatch(name):
+            # No mere warning, even in a folder: the rest of a download would be stored without this part.
+            if not trees and curlie.PUBLISHED_NAME.fullmatch(member.path.name):
                 cause = "whose lines have tabs, and plain numbers as ids; a spreadsheet may have changed it"
-                raise MissingColumnsError(f"{name} is named as a file of Curlie's, {cause}") from error
+                raise TaiyakuError(f"{name} is named as a file of Curlie's, {cause}") from error
             if not (trees and pairs):
                 raise
     check_found(pairs, found, name, of_pairs)

@@ -134,7 +134,7 @@ def test_numbered_columns_of_whole_paths_are_several_places(collection, write):
         ("t", "key,name,parent\n3,Music,\n5,Harps,3\n", "line 3: the parent is an id.*--column category_id=HEADER"),
         ("shop-zh.csv", "category\n乐器\n", "third language: give --lang"),
         ("t", "category,title\nMusik > Flöten,Eine große Flöte für Anfänger und Schüler\n", "third language"),
-        ("a-s.tsv", "1.0E+06\tMusic\t2\n", "named as a file of Curlie's"),
+        ("rdf-a-s.tsv", "1.0E+06\tMusic\t2\n", "named as a file of Curlie's"),
     ],
 )
 def test_what_would_be_a_guess_is_refused_with_its_cause(collection, write, name, content, message):
@@ -245,6 +245,15 @@ def test_curlie_s_files_as_other_programs_save_them(collection, write, dump, res
     expected = collection.listings()
     collection.crawl(*(write(name, resave(text)) for name, text in texts.items()))
     assert collection.listings() == expected != []
+
+
+@pytest.mark.parametrize("part", ["-c.tsv", "-s.tsv"])
+def test_a_download_with_a_file_that_a_spreadsheet_changed_is_refused(collection, write, dump, part):
+    texts = {name: text for name, text in dump.items() if name.endswith(".tsv")}
+    changed = next(name for name in texts if name.endswith(part))
+    files = [write(f"all/{name}", text.replace("\t", ";") if name == changed else text) for name, text in texts.items()]
+    with pytest.raises(TaiyakuError, match="a spreadsheet may have changed it"):
+        collection.crawl(files[0].parent)
 
 
 def saved(book):
