@@ -9,6 +9,7 @@ parallel to barely related, and each is aligned as a user's would be. The fit st
 """
 
 import argparse
+import os
 import random
 import re
 import sqlite3
@@ -224,7 +225,8 @@ def labelled_beads(pages: list[Page], name: str, folder: Path) -> Sample:
         sides = Side(db, "ja"), Side(db, "en")
         sources = [[*side.tree.paths, *document_urls(db, side.lang)] for side in sides]
         find_units.return_value = []
-        extract.read_texts(db, sides, load_dictionary(Settings()))
+        with mock.patch.dict(os.environ, TAIYAKU_WORKERS="1"):  # so that the call is made in this process
+            extract.read_texts(db, sides, load_dictionary(Settings()))
     aligner, texts = find_units.call_args.args[:2]
     beads = aligner.align(*texts)
     asked = candidates(aligner, beads)

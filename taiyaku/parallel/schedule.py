@@ -3,8 +3,8 @@
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -96,6 +96,22 @@ def spread(work: Callable[[S, T], R], shared: S, tasks: Iterable[T], *, threads:
             result = in_flight.popleft().result()
             in_flight.extend(map(submit, islice(waiting, 1)))
             yield result
+
+
+@contextmanager
+def meanwhile(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, here: bool = False) -> Iterator[Iterator[R]]:
+    """As `spread`, but the tasks start at once, and the block goes on with other work until it reads their results.
+
+    With `here`, `work` may use this machine's files, though not an open database. It then never goes to another rank.
+    """
+    workers = min(worker_count(), len(tasks))
+    # A process that is not forked would spend longer on its imports than on such a task.
+    if worker_count() < 2 or (here if _leader else sys.platform != "linux"):
+        yield (work(shared, task) for task in tasks)
+        return
+    with _pool(work, shared, workers, threads=False) as submit:
+        futures = [submit(task) for task in tasks]
+        yield (future.result() for future in futures)
 
 
 def _pool(work: Callable[[S, T], R], shared: S, workers: int, threads: bool) -> AbstractContextManager[Submit]:

@@ -11,7 +11,7 @@ from taiyaku.lexicon.terms.calibration import Curve, Estimate, estimate
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.evidence import Encode, Features, Pairs, Panel
 from taiyaku.lexicon.terms.lessons import Lessons, choose_hidden, make_lessons
-from taiyaku.lexicon.terms.ranking import Booster, Network, best_other, cross_fit
+from taiyaku.lexicon.terms.ranking import Booster, Network, best_other, cross_fitting
 from taiyaku.numeric.vectors import ranks
 from taiyaku.parallel import spread
 from taiyaku.progress import track
@@ -42,12 +42,13 @@ def mine(collection: Collection, seed: int, without: tuple[str, ...] = (), encod
     hidden = choose_hidden(collection, seed)
     panel = Panel.convene(collection, without, hidden, encode)
     lessons = make_lessons(panel, hidden) if len(hidden) >= LEAST_WORDS else None
-    networks: list[Network] = []
+    terms, networks = np.flatnonzero(collection.ja.mined), list[Network]()
     if lessons and len(np.unique(lessons.pairs.ja[lessons.is_answer])) >= LEAST_WORDS:
-        networks, held_out = cross_fit(Network, *lessons[:2], lessons.answerable(), panel.rising, seed)
-
-    terms = np.flatnonzero(collection.ja.mined)
-    panel, view = panel.prepared(hidden[:0], terms)
+        with cross_fitting(Network, *lessons[:2], lessons.answerable(), panel.rising, seed) as fitted:
+            panel, view = panel.prepared(hidden[:0], terms)
+            networks, held_out = fitted()
+    else:
+        panel, view = panel.prepared(hidden[:0], terms)
     batches = np.array_split(terms, len(terms) // TERMS_PER_TASK + 1)
     found = list(track(spread(_finalists, (panel, networks), batches, threads=True), "ranking terms", len(batches)))
     pairs, first_scores = Pairs.join([pairs for pairs, _ in found]), np.concatenate([scores for _, scores in found])
@@ -103,7 +104,8 @@ def _rescore(panel: Panel, lessons: Lessons, pairs: Pairs, seed: int) -> tuple[n
     collection, words, answerable = panel.collection, lessons.pairs.ja, lessons.answerable()
     judged = lessons.is_judged
     drawn = (np.random.default_rng(seed).random(len(collection.ja)) < UNANSWERED_SHARE)[words]
-    boosters, held_out = cross_fit(Booster, *lessons[:2], answerable | judged & drawn, panel.rising + _RISING, seed)
+    with cross_fitting(Booster, *lessons[:2], answerable | judged & drawn, panel.rising + _RISING, seed) as fitted:
+        boosters, held_out = fitted()
     blocks = map(pairs.take, np.array_split(np.arange(len(pairs.ja)), len(pairs.ja) // PAIRS_PER_TASK + 1))
     scores = np.concatenate(list(spread(Booster.mean_score, boosters, blocks, threads=True)))
     best = judged & (ranks(words, held_out) == 0)

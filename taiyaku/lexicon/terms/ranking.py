@@ -1,7 +1,9 @@
 """The two models that score candidates: a network for all of them, and boosted trees for each term's best few."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -11,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from taiyaku.lexicon.terms.evidence import Pairs
 from taiyaku.numeric.ragged import group_max
 from taiyaku.numeric.vectors import ranks
+from taiyaku.parallel import meanwhile
 
 MODELS = 3  # of each kind, each trained without one fold of the words
 
@@ -96,18 +99,44 @@ class Booster:
 Model = TypeVar("Model", Network, Booster)
 
 
-def cross_fit(
+class _Training(NamedTuple):
+    kind: type[Network | Booster]
+    pairs: Pairs
+    right: np.ndarray
+    used: np.ndarray
+    is_rising: np.ndarray
+    fold: np.ndarray
+    seed: int
+
+
+@contextmanager
+def cross_fitting(
     kind: type[Model], pairs: Pairs, right: np.ndarray, used: np.ndarray, rising: tuple[str, ...], seed: int
-) -> tuple[list[Model], np.ndarray]:
-    """One model for each fold of the terms, trained on the `used` rows of the others, and each row's held-out score."""
+) -> Iterator[Callable[[], tuple[list[Model], np.ndarray]]]:
+    """Trains one model for each fold of the terms, on the `used` rows of the others, while the block runs.
+
+    It gives a function that waits for the models, and for each row's held-out score.
+    """
     fold = np.unique(pairs.ja, return_inverse=True)[1] % MODELS
     is_rising = np.array([name.startswith(rising) for name in pairs.names])
-    models, scores = [], np.zeros(len(right))
-    for number in range(MODELS):
-        training = used & (fold != number)
-        models.append(kind(pairs.take(training), right[training], is_rising, seed + number))
-        scores[fold == number] = kind.mean_score(models[-1:], pairs.take(fold == number))
-    return models, scores
+
+    def wait(results: Iterable[tuple[Model, np.ndarray]]) -> tuple[list[Model], np.ndarray]:
+        models, scores = [], np.zeros(len(right))
+        for number, (model, held_out) in enumerate(results):
+            models.append(model)
+            scores[fold == number] = held_out
+        return models, scores
+
+    with meanwhile(_fit_fold, _Training(kind, pairs, right, used, is_rising, fold, seed), range(MODELS)) as results:
+        yield partial(wait, results)
+
+
+@threadpool_limits.wrap(limits=1, user_api="blas")  # the same sums on every rank
+def _fit_fold(training: _Training, number: int) -> tuple[Any, np.ndarray]:
+    kind, pairs, right, used, is_rising, fold, seed = training
+    rows = used & (fold != number)
+    model: Any = kind(pairs.take(rows), right[rows], is_rising, seed + number)
+    return model, kind.mean_score([model], pairs.take(fold == number))
 
 
 def best_other(group: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:

@@ -47,18 +47,10 @@ class Alignment(NamedTuple):
 
 
 class SentenceMatcher:
-    def __init__(
-        self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: RowPairs, aligned: RowPairs | None = None
-    ) -> None:
-        """`aligned` are the sentences of the translation memory's units. A weight of 0 rules a pair out."""
+    def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: RowPairs) -> None:
         self.ja, self.en, self.text_pairs = ja, en, text_pairs
         self.shape = len(ja.texts.is_title), len(en.texts.is_title)
-        self.aligned = table(*aligned, self.shape) if aligned else table([], [], 0, self.shape)
-        self._ruled_out = self.aligned.copy()
-        self._ruled_out.data = self._ruled_out.data == 0
-        is_japanese_word = np.array(list(map(is_japanese, ja.texts.corpus.surface)), bool)[ja.texts.corpus.tokens]
-        has_japanese = np.bincount(ja.texts.token_sentence, is_japanese_word, self.shape[0]) > 0
-        self._open = has_japanese & (row_sums(self.aligned) < SETTLED), row_sums(self.aligned.T) < SETTLED
+        self.settle(RowPairs(*np.zeros((3, 0), np.int32)))
         # How many content words come before each token.
         self.ja_places, self.en_places = offsets(ja.token_term >= 0), offsets(en.token_root >= 0)
         self.ja_words = self.ja_places[ja.texts.corpus.sentence_starts], ja.token_term[ja.token_term >= 0]
@@ -69,6 +61,16 @@ class SentenceMatcher:
         self.sentences = self._weighted(roots)
         self._originals = only_rows(self.sentences, en.texts.is_original)
         self._texts = self._by_text(roots, en.texts)
+
+    def settle(self, aligned: RowPairs) -> None:
+        """`aligned` are the sentences of the translation memory's units. A weight of 0 rules a pair out."""
+        self.aligned = table(*aligned, self.shape)
+        self._ruled_out = self.aligned.copy()
+        self._ruled_out.data = self._ruled_out.data == 0
+        texts = self.ja.texts
+        is_japanese_word = np.array(list(map(is_japanese, texts.corpus.surface)), bool)[texts.corpus.tokens]
+        has_japanese = np.bincount(texts.token_sentence, is_japanese_word, self.shape[0]) > 0
+        self._open = has_japanese & (row_sums(self.aligned) < SETTLED), row_sums(self.aligned.T) < SETTLED
 
     def translated(self, lexicon: sparse.csr_array) -> sparse.csr_array:
         """Japanese sentences by English roots, between 0 and 1."""

@@ -23,6 +23,7 @@ from taiyaku.lexicon.terms.occurrences import Texts
 from taiyaku.lexicon.terms.sentences import SentenceMatcher
 from taiyaku.lexicon.text.encoder import encode
 from taiyaku.numeric.ragged import positions
+from taiyaku.parallel import meanwhile
 from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.dictionaries import load_dictionary
 from taiyaku.pipeline.settings import Settings
@@ -93,21 +94,25 @@ def read_texts(
     units = list(given_units(db))
     linked, pairs, priority, given = _text_pairs(db, ja.tree, en.tree, [unit[:2] for unit in units])
     likely = RowPairs(*(column[pairs.weight >= LEAST_PAIRING] for column in pairs))
-    memory = Memory(sides, likely, given[pairs.weight >= LEAST_PAIRING], dictionary)
-    rows = [(*segments, 1.0, url, url, category) for _, _, *segments, url, category in units] + list(memory.rows())
-    aligned = memory.links(decisions.read(db, "sentence"))
-    del memory, units
+    memory = Memory(sides, likely, given[pairs.weight >= LEAST_PAIRING])
+    with meanwhile(memory.align, dictionary, [decisions.read(db, "sentence")], here=True) as results:
+        (ja_texts, ja_sentences), (en_texts, en_sentences) = (
+            _best_texts(side, texts, priority, prune) for side, texts in ((ja, pairs.ja), (en, pairs.en))
+        )
+        collection = _collect(ja_texts, en_texts, dictionary, _among(likely, ja_texts.rows, en_texts.rows), linked)
+        ((rows, aligned),) = results
+    if collection:
+        collection.matcher.settle(_among(aligned, ja_sentences, en_sentences))
+    return collection, [(*segments, 1.0, url, url, category) for _, _, *segments, url, category in units] + rows
 
-    (ja_texts, ja_sentences), (en_texts, en_sentences) = (
-        _best_texts(side, texts, priority, prune) for side, texts in ((ja, pairs.ja), (en, pairs.en))
-    )
-    if not all(any(map(str.isalpha, texts.corpus.surface)) for texts in (ja_texts, en_texts)):
-        return None, rows
-    japanese, english = JapaneseTerms(ja_texts), EnglishTerms(en_texts)
+
+def _collect(ja: Texts, en: Texts, dictionary: Dictionary, paired: RowPairs, linked: RowPairs) -> Collection | None:
+    if not all(any(map(str.isalpha, texts.corpus.surface)) for texts in (ja, en)):
+        return None
+    japanese, english = JapaneseTerms(ja), EnglishTerms(en)
     if not japanese.mined.any() or not len(english):
-        return None, rows
-    paired, aligned = _among(likely, ja_texts.rows, en_texts.rows), _among(aligned, ja_sentences, en_sentences)
-    return Collection(japanese, english, dictionary, SentenceMatcher(japanese, english, paired, aligned), linked), rows
+        return None
+    return Collection(japanese, english, dictionary, SentenceMatcher(japanese, english, paired), linked)
 
 
 def _text_pairs(

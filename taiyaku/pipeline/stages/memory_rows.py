@@ -14,7 +14,7 @@ from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.in_order import SentenceAligner
 from taiyaku.lexicon.memory.links import RowPairs
 from taiyaku.lexicon.memory.passages import Passages, Written
-from taiyaku.lexicon.memory.units import Unit, find_units
+from taiyaku.lexicon.memory.units import find_units
 from taiyaku.lexicon.memory.untranslated import is_translated
 from taiyaku.lexicon.memory.words import read_vocabulary
 from taiyaku.lexicon.terms.occurrences import Texts
@@ -27,49 +27,38 @@ MAX_SEARCHED_TOKENS = 2_500_000
 
 
 class Memory:
-    def __init__(self, sides: tuple[Side, Side], pairs: RowPairs, given: np.ndarray, dictionary: Dictionary) -> None:
+    """Reads the texts when it is made, so that they can be aligned without the database."""
+
+    def __init__(self, sides: tuple[Side, Side], pairs: RowPairs, given: np.ndarray) -> None:
         """`pairs` are rows of the two corpora, and `given` marks those that a source brought as units."""
-        self._sides = sides
-        self._rows = _searched(sides[0], pairs.ja), _searched(sides[1], pairs.en)
-        self._ja, self._en = ja, en = [
-            Passages(side.corpus.part(rows), _written(side, rows)) for side, rows in zip(sides, self._rows, strict=True)
-        ]
-        self._numbers = [side.corpus.sentences_of(rows) for side, rows in zip(sides, self._rows, strict=True)]
-        inside = RowPairs(
-            np.searchsorted(self._rows[0], pairs.ja), np.searchsorted(self._rows[1], pairs.en), pairs.weight
-        )
-        found = find_units(
-            SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary)), inside, given, _paired_share(sides, pairs)
-        )
-        self._given = set(inside.ja[given].tolist())
-        self._units = [unit for unit in found if is_translated(*self._segments(unit))]
+        rows = _searched(sides[0], pairs.ja), _searched(sides[1], pairs.en)
+        searched = list(zip(sides, rows, strict=True))
+        self._texts = [(side.corpus.part(own), list(_written(side, own))) for side, own in searched]
+        self._numbers = [side.corpus.sentences_of(own) for side, own in searched]
+        self._sources = [_sources(side, own) for side, own in searched]
+        self._categories = sides[0].tree.ids[sides[0].tree.text_category[rows[0]]].tolist()
+        self._pairs = RowPairs(np.searchsorted(rows[0], pairs.ja), np.searchsorted(rows[1], pairs.en), pairs.weight)
+        self._given, self._paired_share = given, _paired_share(sides, pairs)
 
-    def _segments(self, unit: Unit) -> tuple[str, str]:
-        return self._ja.quote(unit.ja, unit.ja_count), self._en.quote(unit.en, unit.en_count)
-
-    def links(self, decided: Iterable[Decision]) -> RowPairs:
-        """Each Japanese sentence of a unit with each English one, as they are numbered in the two corpora."""
+    def align(self, dictionary: Dictionary, decided: Iterable[Decision]) -> tuple[list[tuple], RowPairs]:
+        """The rows of `sentence_pairs`, but for the given units; and each Japanese sentence of a unit with each
+        English one, as they are numbered in the two corpora."""
+        ja, en = (Passages(*texts) for texts in self._texts)
+        aligner = SentenceAligner(ja, en, read_vocabulary(ja, en, dictionary))
+        given = set(self._pairs.ja[self._given].tolist())
         sure = {decision.subject(): float(decision.verdict == "accepted") for decision in decided}
-        weights = (sure.get(self._segments(u), u.confidence) if sure else u.confidence for u in self._units)
-        found = [
-            (unit.ja + a, unit.en + b, weight / max(unit.ja_count, unit.en_count) ** 0.5)
-            for unit, weight in zip(self._units, weights, strict=True)
-            for a in range(unit.ja_count)
-            for b in range(unit.en_count)
-        ]
-        ja, en, weight = np.array(found).reshape(-1, 3).T
-        return RowPairs(self._numbers[0][ja.astype(int)], self._numbers[1][en.astype(int)], weight)
-
-    def rows(self) -> Iterator[tuple]:
-        """Of `sentence_pairs`, but for the given units."""
-        ja_sources, en_sources = map(_sources, self._sides, self._rows)
-        tree = self._sides[0].tree
-        categories = tree.ids[tree.text_category[self._rows[0]]].tolist()
-        for unit in self._units:
-            ja, en = self._ja.text[unit.ja], self._en.text[unit.en]
-            if ja in self._given:
+        rows, links = [], []
+        for unit in find_units(aligner, self._pairs, self._given, self._paired_share):
+            segments = ja.quote(unit.ja, unit.ja_count), en.quote(unit.en, unit.en_count)
+            if not is_translated(*segments):
                 continue
-            yield *self._segments(unit), round(unit.confidence, 3), ja_sources[ja], en_sources[en], categories[ja]
+            weight = sure.get(segments, unit.confidence) / max(unit.ja_count, unit.en_count) ** 0.5
+            links += [(unit.ja + a, unit.en + b, weight) for a in range(unit.ja_count) for b in range(unit.en_count)]
+            if (text := ja.text[unit.ja]) not in given:
+                sources = self._sources[0][text], self._sources[1][en.text[unit.en]]
+                rows.append((*segments, round(unit.confidence, 3), *sources, self._categories[text]))
+        left, right, weights = np.array(links).reshape(-1, 3).T
+        return rows, RowPairs(self._numbers[0][left.astype(int)], self._numbers[1][right.astype(int)], weights)
 
 
 class Quoter:
