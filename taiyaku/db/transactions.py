@@ -27,6 +27,16 @@ def transaction(db: sqlite3.Connection, begin: str = "BEGIN IMMEDIATE") -> Itera
                 _checkpoint(db)
 
 
+@contextmanager
+def without_foreign_keys(db: sqlite3.Connection) -> Iterator[None]:
+    """For replacing whole tables with all that refers to them, where a check of each row only costs time."""
+    db.execute("PRAGMA foreign_keys = OFF")
+    try:
+        yield
+    finally:
+        db.execute("PRAGMA foreign_keys = ON")
+
+
 def _checkpoint(db: sqlite3.Connection) -> None:
     """Empty the log into the file, which then holds everything even if the process is ended without closing it."""
     db.execute(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")

@@ -31,12 +31,17 @@ _SUMMARIES = {
         CROSS JOIN words ON words.key IN (c.ja_key, c.en_key) AND words.key = iif(lang = 'ja', c.ja_key, c.en_key)
         GROUP BY 1, 2""",
     "sense_categories": f"""SELECT word_id, number, category_id, documents FROM (
-        SELECT word_id, number, category_id, count(*) AS documents,
-               row_number() OVER (PARTITION BY word_id, number ORDER BY count(*) DESC, category_id) AS place,
+        SELECT word_id, number, category_id, sum(uses) AS documents,
+               row_number() OVER (PARTITION BY word_id, number ORDER BY sum(uses) DESC, category_id) AS place,
                min(number) OVER word < max(number) OVER word AS is_polysemous
-        FROM categories CROSS JOIN documents ON category_id = categories.id
-        CROSS JOIN translations ON document_id = documents.id CROSS JOIN senses ON senses.id = sense_id
-        WHERE categories.lang = 'ja' GROUP BY 1, 2, 3 WINDOW word AS (PARTITION BY word_id)
+        FROM (  -- as the view `translations`, but each sense is looked up only once a category
+            SELECT value / 1000 AS sense_id, is_revised, category_id, count(*) AS uses
+            FROM categories CROSS JOIN documents ON category_id = categories.id
+            CROSS JOIN document_senses ON document_id = documents.id CROSS JOIN json_each(choices)
+            WHERE lang = 'ja' GROUP BY 1, 2, 3
+        ) used CROSS JOIN senses ON senses.id = sense_id
+        CROSS JOIN words ON words.id = word_id AND words.is_revised = used.is_revised
+        GROUP BY 1, 2, 3 WINDOW word AS (PARTITION BY word_id)
         ) WHERE is_polysemous AND place <= {MOST_CATEGORIES}""",
 }
 

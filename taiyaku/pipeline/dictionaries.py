@@ -23,11 +23,15 @@ from taiyaku.progress import log, track
 
 def load_dictionary(settings: Settings, account: Account | None = None) -> Dictionary:
     """The dictionaries with the glossaries in front. Mined and reviewed pairs are the caller's to add."""
-    folder = cache_folder() / "dictionaries" / _content_key(settings)
+    folder = _folder(settings)
     if not _is_whole(folder):
         with decoding(settings.encoding):
             _compile(files_in_use(settings.dictionaries), folder)
     return Dictionary(folder).adding(glossary_entries(settings, account))
+
+
+def is_compiled(settings: Settings) -> bool:
+    return _is_whole(_folder(settings))
 
 
 def glossary_entries(settings: Settings, account: Account | None = None) -> list[DictionaryEntry]:
@@ -52,12 +56,12 @@ def reviewed_dictionary(
     return dictionary, rejected | dictionary.forbidden
 
 
-def _content_key(settings: Settings) -> str:
+def _folder(settings: Settings) -> Path:
     digest = hashlib.sha256(f"{FORMAT} {BUILT_IN} {(settings.dictionaries and settings.encoding) or 0}".encode())
     for path in files_in_use(settings.dictionaries):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()[:20]
+    return cache_folder() / "dictionaries" / digest.hexdigest()[:20]
 
 
 def _entries(paths: tuple[Path, ...]) -> Iterator[DictionaryEntry]:

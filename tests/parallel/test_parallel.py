@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.parallel import checkpoints, resumable, spread, worker_count
+from taiyaku.parallel import checkpoints, meanwhile, resumable, spread, worker_count
 
 JOBS = [sys.executable, str(Path(__file__).with_name("jobs.py"))]
 MPIEXEC = str(Path(sys.executable).with_name("mpiexec"))
@@ -33,6 +33,27 @@ def test_tasks_are_read_lazily_and_come_back_in_order(threads):
     assert list(itertools.islice(results, 20)) == list(range(10, 30))
     results.close()
     assert next(tasks) < 40
+
+
+def test_tasks_run_while_the_block_does(tmp_path):
+    def touch(folder, name):
+        (folder / name).touch()
+        return os.getpid()
+
+    with meanwhile(touch, tmp_path, ["a"], here=True) as results:
+        deadline = time.monotonic() + 60
+        while not (tmp_path / "a").exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        assert (tmp_path / "a").exists()
+        assert list(results) != [os.getpid()]
+
+
+def test_with_one_worker_a_task_runs_only_when_its_result_is_read(monkeypatch):
+    monkeypatch.setenv("TAIYAKU_WORKERS", "1")
+    done = []
+    with meanwhile(list.append, done, [1, 2]) as results:
+        next(results)
+    assert done == [1]
 
 
 def test_a_single_task_runs_inline():

@@ -7,6 +7,6 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Outcome:
-    save: Callable[[sqlite3.Connection], None]  # replaces the stage's tables; called inside one transaction
+    save: Callable[[sqlite3.Connection], None]  # replaces the stage's tables, in a transaction with no cascades
     summary: dict[str, object]
     notes: list[str] = field(default_factory=list)

@@ -15,12 +15,12 @@ from taiyaku.conventions import CONFIDENT
 from taiyaku.db import changes, runs
 from taiyaku.db import sources as stored_sources
 from taiyaku.db.connection import connect, exists, is_writable
-from taiyaku.db.transactions import transaction
+from taiyaku.db.transactions import transaction, without_foreign_keys
 from taiyaku.db.translation import confident_new_pairs
 from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.settings import CrawlOptions, Settings, option_name
 from taiyaku.pipeline.stages import crawl as crawling
-from taiyaku.pipeline.stages import crawl_plan, plan
+from taiyaku.pipeline.stages import crawl_plan, first_run, plan
 from taiyaku.progress import log
 from taiyaku.shares import collecting_shares
 
@@ -34,6 +34,7 @@ def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: C
         plan.require_earlier(db, "translate")
         if steps := plan.steps_left(db, settings):
             _report_kept(settings, given)
+            first_run.prepare(settings, run)
         for step in steps:
             _execute(db, step, settings)
             ran.append(step.stage)
@@ -164,7 +165,7 @@ def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings) -> Non
         outcome = stage.compute(db, settings, *mined)
     summary = outcome.summary | {f"share of {name}": share for name, share in sorted(shares.items())}
     stored = plan.stored_form(settings, plan.SETTINGS_OF[step.stage]) | {"round": step.round}
-    with transaction(db):
+    with without_foreign_keys(db), transaction(db):
         outcome.save(db)
         seconds = round(time.perf_counter() - started, 2)
         record = runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, summary)

@@ -11,6 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from taiyaku.parallel import meanwhile
+from taiyaku.pipeline.stages import first_run
+from taiyaku.pipeline.stages.run import run
+
 
 def stages_run(done):
     return re.findall(r"^(crawl|translate|align|extract)(?:, round \d+)? \(", done.stderr, re.MULTILINE)
@@ -74,6 +78,28 @@ def test_a_later_round_translates_with_the_mined_pairs(taiyaku, own_db, states):
         assert db.execute("SELECT count(*) FROM translations WHERE origin = 'mined'").fetchone()[0] > 0
     assert stages_run(taiyaku("run", "--db", own_db)) == []
     assert states(own_db) == ["current"] * 4
+
+
+def test_a_stage_that_is_redone_leaves_no_row_without_its_parent(taiyaku, own_db):
+    for stage in ("extract", "translate", "align"):
+        taiyaku(stage, "--seed", "1", "--db", own_db)
+        with closing(sqlite3.connect(own_db)) as db:
+            assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+
+
+def test_the_run_that_compiles_the_code_reaches_every_stage_and_leaves_nothing(capfd, monkeypatch):
+    monkeypatch.setenv("TAIYAKU_WORKERS", "2")
+
+    def run_and_count(path, sources, settings):
+        stages = run(path, sources, settings)
+        with closing(sqlite3.connect(path)) as db:
+            os.write(1, f"{path} {stages[-1]} {db.execute('SELECT count(*) FROM terms').fetchone()[0]}".encode())
+
+    with meanwhile(first_run.run_sample, run_and_count, [None], here=True) as results:
+        list(results)
+    printed = capfd.readouterr()
+    path, stage, terms = printed.out.split()
+    assert (Path(path).exists(), stage, int(terms) > 100, printed.err) == (False, "extract", True, "")
 
 
 def test_mpi_ranks_give_the_same_result(sample, sample_db, tmp_path, results):
