@@ -20,8 +20,8 @@ from taiyaku.progress import track
 
 # In strong edges. Zero is a round of group moves; the heat-bath sweeps between shake the minimum loose.
 HEATS = (0.0, 0.5, 0.0, 0.0, 0.25, 0.0)
-# The best restart goes through these, again and again while a round lowers its energy by LEAST_GAIN of it.
-SETTLING_HEATS, LEAST_GAIN = (0.25, 0.0, 0.25, 0.0, 0.0, 0.0), 5e-5
+# The best restart goes on, so many rounds of group moves at a time, while they lower its energy by this share of it.
+SETTLING_ROUNDS, LEAST_GAIN = 6, 3e-6
 PAPER_SWEEPS = 150
 RECURRENCES = 3
 SEEDS = 1 << 32  # that numba takes
@@ -70,14 +70,12 @@ def find_minima(model: PottsModel, restarts: int | None, seed: int, *, paper: bo
 
 
 def settle(model: PottsModel, cluster: np.ndarray, energy: float, seed: int) -> tuple[np.ndarray, float]:
-    """Never ends higher than it began. Where a graph has no sharp groups, their borders take many rounds to shift."""
-    heats, pinned = model.unit * np.array(SETTLING_HEATS), model.pinned
+    """Where a graph has no sharp groups, their borders take many rounds to shift."""
+    cluster, pinned, heats = cluster.copy(), model.pinned, np.zeros(SETTLING_ROUNDS)
     for number in count(seed + 1):
-        trial = cluster.copy()
-        gain = -moves.anneal(model.graph, model.size, pinned, trial, model.penalty, heats, number % SEEDS)
-        if gain > moves.TOLERANCE:
-            cluster, energy = trial, energy - gain
-        if gain <= LEAST_GAIN * abs(energy) + moves.TOLERANCE:
+        change = moves.anneal(model.graph, model.size, pinned, cluster, model.penalty, heats, number % SEEDS)
+        energy += change
+        if -change <= LEAST_GAIN * abs(energy) + moves.TOLERANCE:
             break
     return cluster, energy
 
