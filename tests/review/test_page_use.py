@@ -39,6 +39,12 @@ def test_search_as_one_types_and_the_address_keeps_the_place(page):
     assert page.texts("#items b") == ["長周期地震動"]
 
 
+def test_a_field_is_found_in_either_tree(page):
+    page.open("term?show=all")
+    page.press("f", "game", Keys.ENTER)
+    assert (page.texts("#field button")[0], page.texts("#items b")) == ("fField: Games", ["定跡書"])
+
+
 def test_an_error_goes_when_it_is_no_longer_true(page):
     page.open(f"term?field={'x' * 3000}")
     assert page.message.startswith("there is no category") and len(page.message) < 500

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { closeDialog, dialogForm, inDialog, openDialog } from "./dialog.js";
-import { button, count, current, html, LANGUAGES, searchBox, select, stepsAbove, when } from "./parts.js";
+import { button, count, current, html, LANGUAGES, OTHER, searchBox, select, stepsAbove, when } from "./parts.js";
 import { filter } from "./queue.js";
 import { latest, place, redraw } from "./state.js";
 import { Tree } from "./tree.js";
@@ -12,6 +12,7 @@ const PAGE = 50;
 export class Picker {
   text = "";
   found = null;
+  searchesBoth = false; // languages, the one that is typed first
   #last = latest();
 
   // `kind` names the list to search. `picked` is a path or URL, and `onClick` is told when the reviewer clicks one.
@@ -34,13 +35,18 @@ export class Picker {
     if (text !== this.text) this.picked = null;
     this.text = text;
     return inDialog(async () => {
-      const found = await this.#last(
-        text.trim() ? get("items", { kind: this.kind, lang: this.lang, q: text, limit }) : null,
-      );
+      const found = await this.#last(text.trim() ? this.#find(text, limit) : null);
       if (found === undefined) return;
       this.found = found;
       this.picked ??= found?.items[0]?.key ?? null;
     });
+  }
+
+  async #find(q, limit) {
+    const typed = /^[ -~]+$/.test(q) ? "en" : "ja";
+    const langs = this.searchesBoth ? [typed, OTHER[typed]] : [this.lang];
+    const lists = await Promise.all(langs.map((lang) => get("items", { kind: this.kind, lang, q, limit })));
+    return { items: lists.flatMap((list) => list.items), total: lists.reduce((sum, list) => sum + list.total, 0) };
   }
 
   #pick(key) {
@@ -100,10 +106,9 @@ export function pickField() {
     await filter({ field: picker.picked });
   }
   function start(lang) {
-    const text = picker?.text ?? "";
     picker = new Picker("category", lang, null, () => inDialog(apply));
+    picker.searchesBoth = true;
     picker.start(place.field);
-    if (text) picker.search(text);
   }
   start(place.lang);
   const content = () =>
