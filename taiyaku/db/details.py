@@ -18,6 +18,7 @@ FIRST_LISTINGS = 30
 MOST_LISTINGS = 2000
 EXCERPT_CHARS = 500
 CONTEXT_CHARS = {"ja": 150, "en": 300}
+MOST_COUNTED = 150_000  # documents, in which senses are counted while a reviewer types
 MOST_PLACES = 5  # of a sense
 # The model's candidates keep their numbers when a reviewer adds one.
 _ORDER = "ORDER BY rank = 0, rank, ja, en"
@@ -190,6 +191,12 @@ DETAILS: dict[str, Callable[[sqlite3.Connection, str, str], Record]] = {
 }
 
 
+def counted_share(db: sqlite3.Connection, lang: str) -> float:
+    """Of a side's documents, those in which senses are counted."""
+    (summary,) = db.execute("SELECT summary FROM runs WHERE stage = 'crawl'").fetchone() or ["{}"]
+    return MOST_COUNTED / max(json.loads(summary).get(f"{lang} documents", 0), MOST_COUNTED)
+
+
 def sense_uses(db: sqlite3.Connection, lang: str, word_key: str) -> list[Record]:
     """Each translation that the texts give a word, the commonest first, with the categories that have it most."""
     senses = "SELECT senses.id FROM words CROSS JOIN senses ON word_id = words.id WHERE key = ? AND +lang = ?"
@@ -200,8 +207,9 @@ def sense_uses(db: sqlite3.Connection, lang: str, word_key: str) -> list[Record]
     for translation, path, documents in db.execute(
         "SELECT translation, (SELECT path FROM documents d JOIN categories c ON c.id = category_id "
         "WHERE d.id = document_id), count(DISTINCT document_id) FROM translations "
-        "WHERE document_id IN (SELECT d.id FROM categories c CROSS JOIN documents d ON category_id = c.id "
-        f"CROSS JOIN document_senses ON document_id = d.id WHERE c.lang = ? AND ({holding})) "
+        "WHERE document_id IN (SELECT document_id FROM (SELECT d.id FROM categories c CROSS JOIN documents d "
+        f"ON category_id = c.id WHERE lang = ? LIMIT {MOST_COUNTED}) CROSS JOIN document_senses ON document_id = id "
+        f"WHERE {holding}) "
         f"AND +sense_id IN ({', '.join(map(str, ids))}) GROUP BY 1, 2 ORDER BY 3 DESC, 2",
         [lang],
     ):

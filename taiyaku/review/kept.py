@@ -84,6 +84,11 @@ class Kept:
         kept.refresh(db)
         return kept
 
+    def adopt(self, db: sqlite3.Connection, queue: KeptQueue) -> None:
+        """One that was read through `db`. It catches up with later decisions when it is next asked for."""
+        self._forget_older_results(db)
+        self._queues[queue.name, queue.lang] = queue
+
     def changes(self, db: sqlite3.Connection) -> list[Change]:
         """Empty while there is nothing to compare."""
         self._forget_older_results(db)

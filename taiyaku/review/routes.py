@@ -20,7 +20,7 @@ from taiyaku.pipeline.results.decide import checked, last_on_each, store, undoin
 from taiyaku.pipeline.results.lookup import look_up
 from taiyaku.review import downloads, lists
 from taiyaku.review.evidence import reasons
-from taiyaku.review.kept import Kept, ListedItem
+from taiyaku.review.kept import Kept, KeptQueue, ListedItem
 from taiyaku.review.rerun import Rerun
 from taiyaku.spelling import key
 
@@ -68,12 +68,15 @@ class Review:
             yield db
 
     def prepare(self) -> None:
-        """Read the lists before they are asked for."""
+        """Read the lists before they are asked for, the Japanese ones first. No request waits for this."""
         with suppress(TaiyakuError):  # the page is told when it asks
-            for name, lang in QUEUES:
-                with self._keeping() as db:
+            for name, lang in sorted(QUEUES, key=lambda each: each[1] == "en"):
+                with self._reading() as db:
                     if name not in ("placement", "document") or document_count(db, lang) <= MOST_PREPARED:
-                        self._kept.queue(db, name, lang).searchables(db)
+                        (queue := KeptQueue(name, lang)).refresh(db)
+                        queue.searchables(db)
+                        with self._lock:
+                            self._kept.adopt(db, queue)
             with self._keeping() as db:
                 self._kept.changes(db)
 
@@ -126,6 +129,7 @@ class Review:
             for entry in found["entries"]:
                 lang, is_whole = entry["lang"], entry["match"] not in ("prefix", "substring")
                 entry["uses"] = details.sense_uses(db, lang, key(lang, entry["word"])) if is_whole else []
+                entry["counted"] = is_whole and details.counted_share(db, lang)
                 for example in (each for own in entry["dictionary"] + entry["mined"] for each in own["examples"]):
                     example["is_pair"] = details.is_sentence_pair(db, example["ja"], example["en"])
         return found

@@ -66,7 +66,7 @@ const card = (entry) =>
       ${when(
         entry.uses.length,
         () =>
-          html`<h3>Where each sense was chosen</h3>
+          html`<h3>Where each sense was chosen${entry.counted < 1 ? `, in the first ${Math.floor(entry.counted * 100)}% of documents` : ""}</h3>
             ${entry.uses.map(use)}`,
       )}
       ${when(
