@@ -4,6 +4,7 @@ Rank 0 runs the command. One of its threads takes tasks like any other rank, and
 """
 
 import itertools
+import os
 import queue
 import sys
 import threading
@@ -21,6 +22,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.parallel.workers import Submit, become_worker
 
 TASK, FORGET, STOP = range(3)
+THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS")
 # MPI's own waiting spins on a core, so ranks poll instead, ever more rarely.
 SHORTEST_NAP, LONGEST_NAP = 0.00005, 0.002
 
@@ -44,6 +46,8 @@ def connect(expected: int) -> Any:
 def serve(world: Any) -> None:
     """Run rank 0's tasks until it says stop."""
     become_worker()
+    # BLAS rounds otherwise on more threads, and rank 0 does the same tasks on one. No task has loaded it yet.
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
     jobs: dict[int, Callable[[Any], Any]] = {}
     while True:
         nap = SHORTEST_NAP

@@ -62,6 +62,18 @@ def workers():
     print(len(pids), os.getpid() in pids, "mpi4py" in sys.modules)
 
 
+def count_threads_away_from(leader, task):
+    import numpy  # noqa: F401
+    from threadpoolctl import threadpool_info
+
+    time.sleep(0.2)
+    return [pool["num_threads"] for pool in threadpool_info()] if os.getpid() != leader else []
+
+
+def blas_threads():
+    print({count for counts in spread(count_threads_away_from, os.getpid(), range(6)) for count in counts})
+
+
 def large():
     import numpy as np
 

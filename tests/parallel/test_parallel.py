@@ -87,6 +87,11 @@ def test_a_plain_run_uses_processes_and_no_mpi(monkeypatch):
     assert run("workers").stdout == "1 True False\n"
 
 
+def test_other_ranks_multiply_on_one_thread_as_the_leader_does(monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    assert run("blas_threads", ranks=2).stdout == "{1}\n"
+
+
 def test_every_rank_works():
     assert run("workers", ranks=3).stdout == "3 True True\n"
 

@@ -131,7 +131,6 @@ def cross_fitting(
         yield partial(wait, results)
 
 
-@threadpool_limits.wrap(limits=1, user_api="blas")  # the same sums on every rank
 def _fit_fold(training: _Training, number: int) -> tuple[Any, np.ndarray]:
     kind, pairs, right, used, is_rising, fold, seed = training
     rows = used & (fold != number)
