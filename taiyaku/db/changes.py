@@ -48,7 +48,7 @@ WITH {_KEYS}, present AS MATERIALIZED ({_PRESENT}), changes AS (
     UNION ALL
     SELECT ja, en, 'gone', kind, relation, NULL, NULL, iif(lang = 'ja', en, ja), relation, confidence, title, category,
            lang
-    FROM past_results past WHERE edition = :earlier AND (kind, item) NOT IN (SELECT kind, item FROM present)
+    FROM past_results past WHERE edition = :earlier AND kind || item NOT IN (SELECT kind || item FROM present)
     AND NOT {_RULED_OUT}
 )
 SELECT * FROM changes"""

@@ -19,7 +19,8 @@ CREATE TABLE english_category_links (
 ) WITHOUT ROWID;
 CREATE INDEX english_category_links_ja ON english_category_links (ja_id);
 
--- These views lay decisions over the model's rows, as those of 7_views.sql do.
+-- These views lay decisions over the model's rows, as those of 7_views.sql do. They make one number of two ids, since
+-- for a pair that is NOT IN a list SQLite reads all of the list.
 
 -- A decision on a placement has the listing's URL on the side of its language, and the place's path on the other.
 CREATE VIEW placements AS
@@ -35,8 +36,8 @@ WITH decided AS MATERIALIZED (
     SELECT document_id, category_id, confidence, rank,
            CASE WHEN document_id IN (SELECT document_id FROM decided WHERE verdict <> 'rejected') THEN 'superseded'
                 WHEN confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status
-    FROM listing_places WHERE document_id NOT IN (SELECT document_id FROM decided)  -- the quicker test
-        OR (document_id, category_id) NOT IN (SELECT document_id, category_id FROM decided)
+    FROM listing_places
+    WHERE (document_id << 32 | category_id) NOT IN (SELECT document_id << 32 | category_id FROM decided)
     UNION ALL
     SELECT document_id, category_id, (verdict = 'accepted') * 1.0, 0, verdict FROM decided
 )
@@ -64,7 +65,7 @@ WITH decided AS MATERIALIZED (
                   OR en_id IN alone OR ja_id IN alone
                 THEN 'superseded'
                 WHEN confidence >= :confident THEN 'confident' ELSE 'doubtful' END AS status
-    FROM english_category_links WHERE (en_id, ja_id) NOT IN (SELECT en_id, ja_id FROM decided)
+    FROM english_category_links WHERE (en_id << 32 | ja_id) NOT IN (SELECT en_id << 32 | ja_id FROM decided)
     UNION ALL
     SELECT en_id, ja_id, relation, (verdict = 'accepted') * 1.0, 0, verdict FROM decided WHERE relation <> 'broader'
 )
