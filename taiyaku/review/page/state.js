@@ -29,9 +29,10 @@ export const state = {
   waiting: 0,
 };
 
-// These outlive a reload.
-export const remembered = (name, otherwise) => JSON.parse(sessionStorage.getItem(name)) ?? otherwise;
-export const remember = (name, value) => sessionStorage.setItem(name, JSON.stringify(value));
+// These outlive a reload, but not the server: the next one on this port may have another database.
+const stored = (name) => `${location.search} ${name}`;
+export const remembered = (name, otherwise) => JSON.parse(sessionStorage.getItem(stored(name))) ?? otherwise;
+export const remember = (name, value) => sessionStorage.setItem(stored(name), JSON.stringify(value));
 
 export const hooks = { draw() {}, resultsChanged() {} };
 export const redraw = () => hooks.draw();
