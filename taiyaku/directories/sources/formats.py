@@ -94,10 +94,11 @@ def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -
             check_found(trees, found, name, columns)
             return Source(own, "table"), chain(*records)
         except MissingColumnsError as error:
-            # No mere warning, even in a folder: the rest of a download would be stored without this part.
-            if not trees and curlie.PUBLISHED_NAME.fullmatch(member.path.name):
+            if not trees and curlie.FILE_NAME.fullmatch(name):
+                # A folder's other files are read without a stray table, but not without a part of a download.
+                refusal = TaiyakuError if curlie.PUBLISHED_NAME.fullmatch(member.path.name) else MissingColumnsError
                 cause = "whose lines have tabs, and plain numbers as ids; a spreadsheet may have changed it"
-                raise TaiyakuError(f"{name} is named as a file of Curlie's, {cause}") from error
+                raise refusal(f"{name} is named as a file of Curlie's, {cause}") from error
             if not (trees and pairs):
                 raise
     check_found(pairs, found, name, of_pairs)

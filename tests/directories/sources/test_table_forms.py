@@ -134,6 +134,7 @@ def test_numbered_columns_of_whole_paths_are_several_places(collection, write):
         ("t", "key,name,parent\n3,Music,\n5,Harps,3\n", "line 3: the parent is an id.*--column category_id=HEADER"),
         ("shop-zh.csv", "category\n乐器\n", "third language: give --lang"),
         ("t", "category,title\nMusik > Flöten,Eine große Flöte für Anfänger und Schüler\n", "third language"),
+        ("a-s.tsv", "1.0E+06\tMusic\t2\n", "named as a file of Curlie's"),
         ("rdf-a-s.tsv", "1.0E+06\tMusic\t2\n", "named as a file of Curlie's"),
     ],
 )
