@@ -86,7 +86,9 @@ class Follower:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        db.execute(f"DELETE FROM traces WHERE (lang, name) NOT IN ({_SUBJECTS})")
+        # NOT IN would scan all the subjects for each trace that has none.
+        unwanted = f"SELECT lang, name FROM traces EXCEPT SELECT * FROM ({_SUBJECTS})"
+        db.execute(f"DELETE FROM traces WHERE (lang, name) IN ({unwanted})")
         subjects = db.execute(_SUBJECTS).fetchall()
         present = {subject: traces for subject in subjects if (traces := _traces(db, *subject))}
         marks = {trace.mark for traces in present.values() for trace in traces if not trace.mark.startswith("id ")}
