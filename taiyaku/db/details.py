@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from taiyaku.conventions import LIKELY, OTHER
+from taiyaku.db import runs
 from taiyaku.db.entries import examples
 from taiyaku.db.reading import IN_FORCE, dicts
 from taiyaku.db.standings import LISTING_NAME
@@ -193,8 +194,8 @@ DETAILS: dict[str, Callable[[sqlite3.Connection, str, str], Record]] = {
 
 def counted_share(db: sqlite3.Connection, lang: str) -> float:
     """Of a side's documents, those in which senses are counted."""
-    (summary,) = db.execute("SELECT summary FROM runs WHERE stage = 'crawl'").fetchone() or ["{}"]
-    return MOST_COUNTED / max(json.loads(summary).get(f"{lang} documents", 0), MOST_COUNTED)
+    crawl = runs.read(db).get("crawl")
+    return MOST_COUNTED / max(crawl.summary.get(f"{lang} documents", 0) if crawl else 0, MOST_COUNTED)
 
 
 def sense_uses(db: sqlite3.Connection, lang: str, word_key: str) -> list[Record]:

@@ -50,6 +50,8 @@ class SentenceMatcher:
     def __init__(self, ja: JapaneseTerms, en: EnglishTerms, text_pairs: RowPairs) -> None:
         self.ja, self.en, self.text_pairs = ja, en, text_pairs
         self.shape = len(ja.texts.is_title), len(en.texts.is_title)
+        is_japanese_word = np.array(list(map(is_japanese, ja.texts.corpus.surface)), bool)[ja.texts.corpus.tokens]
+        self._has_japanese = np.bincount(ja.texts.token_sentence, is_japanese_word, self.shape[0]) > 0
         self.settle(RowPairs(*np.zeros((3, 0), np.int32)))
         # How many content words come before each token.
         self.ja_places, self.en_places = offsets(ja.token_term >= 0), offsets(en.token_root >= 0)
@@ -67,10 +69,7 @@ class SentenceMatcher:
         self.aligned = table(*aligned, self.shape)
         self._ruled_out = self.aligned.copy()
         self._ruled_out.data = self._ruled_out.data == 0
-        texts = self.ja.texts
-        is_japanese_word = np.array(list(map(is_japanese, texts.corpus.surface)), bool)[texts.corpus.tokens]
-        has_japanese = np.bincount(texts.token_sentence, is_japanese_word, self.shape[0]) > 0
-        self._open = has_japanese & (row_sums(self.aligned) < SETTLED), row_sums(self.aligned.T) < SETTLED
+        self._open = self._has_japanese & (row_sums(self.aligned) < SETTLED), row_sums(self.aligned.T) < SETTLED
 
     def translated(self, lexicon: sparse.csr_array) -> sparse.csr_array:
         """Japanese sentences by English roots, between 0 and 1."""

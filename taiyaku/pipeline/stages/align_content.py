@@ -101,13 +101,12 @@ def _read_titles(
     sides: Sequence[Side], outlines: Sequence[Outline], senses: dict[str, Glosses], settings: Settings, effort: Effort
 ) -> Titles:
     ja, en = sides
-    chosen = [
-        choose_titles(side.tree, outline, np.subtract(*side.corpus.title_bounds) < 0, most)
-        for side, outline, most in zip(sides, outlines, effort.titles, strict=True)
-    ]
-    for side, outline, own in zip(sides, outlines, chosen, strict=True):
-        titled = (np.subtract(*side.corpus.title_bounds) < 0)[len(side.tree) :].sum()
-        note_share(f"{LANGUAGES[side.lang]} titles compared", len(own.texts) - len(outline.shape) + 1, titled)
+    chosen = []
+    for side, outline, most in zip(sides, outlines, effort.titles, strict=True):
+        has_title = np.subtract(*side.corpus.title_bounds) < 0
+        chosen.append(choose_titles(side.tree, outline, has_title, most))
+        compared = len(chosen[-1].texts) - len(outline.shape) + 1
+        note_share(f"{LANGUAGES[side.lang]} titles compared", compared, has_title[len(side.tree) :].sum())
     english, spellings = english_titles(en.corpus, chosen[1].texts)
     dictionary = load_dictionary(settings)
     loans, morphemes = load_loans(dictionary), learn_morphemes(dictionary, spellings)

@@ -2,7 +2,7 @@
 
 import { decision, isReady, picking, save } from "./deciding.js";
 import { dialogForm, openDialog } from "./dialog.js";
-import { html, LANGUAGES, OTHER, RELATIONS, select, steps, when } from "./parts.js";
+import { html, LANGUAGES, looksEnglish, OTHER, RELATIONS, select, steps, when } from "./parts.js";
 import { Picker } from "./picker.js";
 import { chosen, filter } from "./queue.js";
 import { cut, place, state } from "./state.js";
@@ -76,7 +76,7 @@ export function correct(proposed = null) {
 
 export function addPair() {
   if (place.tab !== "term" && place.tab !== "sentence") return;
-  const [kind, isEnglish] = [place.tab, /^[ -~]+$/.test(place.q)];
+  const [kind, isEnglish] = [place.tab, looksEnglish(place.q)];
   const content = html`${textBox("new-ja", "Japanese", "ja", isEnglish ? "" : place.q, true)}
   ${textBox("new-en", "English", "en", isEnglish ? place.q : "", false)}`;
   async function submit() {

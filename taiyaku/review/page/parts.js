@@ -6,6 +6,7 @@ export { html, nothing, render, svg } from "./vendor/lit-html.js";
 
 export const LANGUAGES = { ja: "Japanese", en: "English" };
 export const OTHER = { ja: "en", en: "ja" };
+export const looksEnglish = (text) => /^[ -~]+$/.test(text);
 export const SIGNS = { exact: "=", broader: "⊂", narrower: "⊃" };
 export const RELATIONS = {
   exact: "the two are equivalent",

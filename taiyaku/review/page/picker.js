@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { closeDialog, dialogForm, inDialog, openDialog } from "./dialog.js";
-import { button, count, current, html, LANGUAGES, OTHER, searchBox, select, stepsAbove, when } from "./parts.js";
+import { button, count, current, html, LANGUAGES, looksEnglish, OTHER, searchBox, select, stepsAbove, when } from "./parts.js";
 import { filter } from "./queue.js";
 import { latest, place, redraw } from "./state.js";
 import { Tree } from "./tree.js";
@@ -43,7 +43,7 @@ export class Picker {
   }
 
   async #find(q, limit) {
-    const typed = /^[ -~]+$/.test(q) ? "en" : "ja";
+    const typed = looksEnglish(q) ? "en" : "ja";
     const langs = this.searchesBoth ? [typed, OTHER[typed]] : [this.lang];
     const lists = await Promise.all(langs.map((lang) => get("items", { kind: this.kind, lang, q, limit })));
     return { items: lists.flatMap((list) => list.items), total: lists.reduce((sum, list) => sum + list.total, 0) };
