@@ -12,13 +12,15 @@ from taiyaku.directories.sources.records import Category, Listing, Reading, Sour
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.archives import Member
 from taiyaku.files.markup import html_text
-from taiyaku.files.rows import refuse_huge
+from taiyaku.files.rows import Row, delimited_rows, refuse_huge
 from taiyaku.files.streams import BLOCK, UNDECODED, as_dump_text, as_text, first_block
 
 STRUCTURE_LINE = re.compile(r"\d+\t[^\t]*\t\d+(\t.*)?")
 CONTENT_LINE = re.compile(r"[^\t]+\t[^\t]*\t.*\t\d+\s*")
 FILE_NAME = re.compile(r".*-[cs]\.tsv(\.\w+)?")
-PUBLISHED_NAME = re.compile(f"rdf-{FILE_NAME.pattern}")
+PUBLISHED_NAME = re.compile(r"(?:.*[/\\])?rdf-[^/\\]*-([cs])\.[ct]sv(?:\.\w+)?")
+_SHOWN_ID = re.compile(r"(\d+(?:[ ,.]\d{3})*)(?:[.,]0)?")  # as a spreadsheet may save it: 1,001 or 1001.0
+CHANGED = "is named as a file of Curlie's, but has no lines in that layout; a spreadsheet may have changed it"
 CREDITS = "credits.txt"  # beside files that have Curlie's layout but not its content
 
 # By the directory's id: the language and path, or None and why the category is left out.
@@ -35,10 +37,23 @@ def split_fields(line: str) -> list[str]:
     return next(csv.reader([line], delimiter="\t")) if line.startswith('"') and "\r" not in line else line.split("\t")
 
 
-def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[int, list[str]]]:
+def _id(cell: str) -> str:
+    """The digits of a category's id, or "" if it is none."""
+    if cell.isascii() and cell.isdigit():
+        return cell
+    found = _SHOWN_ID.fullmatch(normalize("NFKC", cell).strip())
+    return re.sub(r"\D", "", found[1]) if found else ""
+
+
+def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Row]:
+    """As published, or as a spreadsheet saves CSV."""
+    head = first_block(stream)
+    delimiter = max("\t;,", key=lambda each: sum(each.encode() in line for line in head.splitlines()))
+    if delimiter != "\t":
+        yield from (row for row in delimited_rows(as_text(stream, name), delimiter, name) if any(row[1]))
+        return
     # Only \n ends a record: a description may hold \r. An editor may have turned them all into \r.
-    newline = "\n" if b"\n" in first_block(stream) else None
-    for number, line in enumerate(as_dump_text(stream, name, newline), 1):
+    for number, line in enumerate(as_dump_text(stream, name, "\n" if b"\n" in head else None), 1):
         if len(line) > limits.MAX_FIELD_CHARS:
             refuse_huge(f"{name}, line {number}")
         if not line.isascii() and UNDECODED.search(line):
@@ -49,12 +64,13 @@ def _fields(stream: IO[bytes], name: str, reading: Reading) -> Iterator[tuple[in
 
 def read_structure(stream: IO[bytes], name: str, reading: Reading, known: Known) -> Iterator[Category]:
     left_out: dict[str, tuple[None, str]] = {}
+    is_read = False
     for number, fields in _fields(stream, name, reading):
-        place, external_id = f"{name}, line {number}", normalize("NFKC", fields[0].strip())
-        if len(fields) < 2 or not external_id.isdigit():
+        place, external_id = f"{name}, line {number}", _id(fields[0])
+        if len(fields) < 2 or not external_id:
             reading.damage(place, "not an id followed by a path")
             continue
-        path = odp.clean_path(fields[1], place)
+        path, is_read = odp.clean_path(fields[1], place), True
         if lang := odp.language(path, reading.adult):
             known[external_id] = lang, path
             description = fields[3].strip() if len(fields) > 3 else ""
@@ -62,6 +78,8 @@ def read_structure(stream: IO[bytes], name: str, reading: Reading, known: Known)
         else:
             reason = odp.reason_left_out(path)
             known[external_id] = left_out.setdefault(reason, (None, reason))
+    if not is_read:
+        raise TaiyakuError(f"{name} {CHANGED}")
 
 
 def read_content(stream: IO[bytes], name: str, reading: Reading, known: Known) -> Iterator[Listing]:
@@ -69,7 +87,7 @@ def read_content(stream: IO[bytes], name: str, reading: Reading, known: Known) -
     for number, fields in _fields(stream, name, reading):
         if len(fields) < 4 or not fields[0]:
             reading.damage(f"{name}, line {number}", "not a URL, a title, a description and a category id")
-        elif (category := known.get(normalize("NFKC", fields[-1]))) is None:
+        elif (category := known.get(_id(fields[-1]))) is None:
             reading.damage(f"{name}, line {number}", f"no category has the id {fields[-1][:20]!r}")
         else:
             placed = True
@@ -80,4 +98,5 @@ def read_content(stream: IO[bytes], name: str, reading: Reading, known: Known) -
             else:
                 reading.left_out[category[1]] += 1
     if not placed:
-        raise TaiyakuError(f"{name} holds listings whose categories are missing: give its -s.tsv file too")
+        cause = "give its -s.tsv file too, and see that no spreadsheet has changed the ids"
+        raise TaiyakuError(f"{name} holds listings whose categories are missing: {cause}")

@@ -95,10 +95,7 @@ def _read_table(member: Member, stream: IO[bytes], own: str, reading: Reading) -
             return Source(own, "table"), chain(*records)
         except MissingColumnsError as error:
             if not trees and curlie.FILE_NAME.fullmatch(name):
-                # A folder's other files are read without a stray table, but not without a part of a download.
-                refusal = TaiyakuError if curlie.PUBLISHED_NAME.fullmatch(member.path.name) else MissingColumnsError
-                cause = "whose lines have tabs, and plain numbers as ids; a spreadsheet may have changed it"
-                raise refusal(f"{name} is named as a file of Curlie's, {cause}") from error
+                raise MissingColumnsError(f"{name} {curlie.CHANGED}") from error
             if not (trees and pairs):
                 raise
     check_found(pairs, found, name, of_pairs)

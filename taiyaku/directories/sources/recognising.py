@@ -64,6 +64,9 @@ def _curlie_kind(lines: list[str], name: str, named: Named) -> str | None:
             above = [line.split("\t") for line in lines[: matching.index(True)] if line.strip().count("\t") > 1]
             if not above or (curlie.FILE_NAME.fullmatch(name) and not _has_header(above, named)):
                 return kind
+    published = curlie.PUBLISHED_NAME.fullmatch(name)
+    if published and not _has_header([re.split('[,;"\t]', line) for line in lines], named):
+        return "structure" if published[1] == "s" else "content"
     return None
 
 

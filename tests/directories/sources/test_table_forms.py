@@ -248,13 +248,32 @@ def test_curlie_s_files_as_other_programs_save_them(collection, write, dump, res
     assert collection.listings() == expected != []
 
 
-@pytest.mark.parametrize("part", ["-c.tsv", "-s.tsv"])
-def test_a_download_with_a_file_that_a_spreadsheet_changed_is_refused(collection, write, dump, part):
+def crawl_resaved(collection, write, dump, part, delimiter, shown):
+    """One file of the download is saved again as by a spreadsheet, which shows each id as `shown` does."""
     texts = {name: text for name, text in dump.items() if name.endswith(".tsv")}
     changed = next(name for name in texts if name.endswith(part))
-    files = [write(f"all/{name}", text.replace("\t", ";") if name == changed else text) for name, text in texts.items()]
-    with pytest.raises(TaiyakuError, match="a spreadsheet may have changed it"):
-        collection.crawl(files[0].parent)
+    rows = [line.split("\t") for line in texts[changed].split("\n") if line]
+    for row in rows:
+        place = 0 if part == "-s.tsv" else -1
+        row[place] = shown(int(row[place]))
+    csv.writer(resaved := io.StringIO(), delimiter=delimiter).writerows(rows)
+    files = [write(f"all/{name}", text) for name, text in (texts | {changed: resaved.getvalue()}).items()]
+    collection.crawl(files[0].parent, replace=True)
+
+
+@pytest.mark.parametrize("part", ["-c.tsv", "-s.tsv"])
+@pytest.mark.parametrize(("delimiter", "shown"), [(";", str), (",", "{}.0".format), (";", "{},0".format)])
+def test_a_file_of_a_download_may_be_saved_as_csv(collection, write, dump, part, delimiter, shown):
+    collection.crawl(*(write(name, text) for name, text in dump.items() if name.endswith(".tsv")))
+    expected = collection.listings()
+    crawl_resaved(collection, write, dump, part, delimiter, shown)
+    assert collection.listings() == expected != []
+
+
+@pytest.mark.parametrize("part", ["-c.tsv", "-s.tsv"])
+def test_a_download_whose_ids_a_spreadsheet_rounded_is_refused(collection, write, dump, part):
+    with pytest.raises(TaiyakuError, match="spreadsheet"):
+        crawl_resaved(collection, write, dump, part, ",", "{:.1E}".format)
 
 
 def saved(book):
