@@ -1,6 +1,7 @@
 """The tables of the clustering jobs, as matrices. Names are sorted, so the order of a file's rows changes nothing."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from pathlib import Path
@@ -81,12 +82,23 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def _report_lookalikes(names: Iterable[str], place: str) -> None:
+    """Polish and polish may be two words or one that was typed in two ways, and only the user knows which."""
+    spellings = defaultdict(set)
+    for name in names:
+        spellings[unicodedata.normalize("NFKC", name).casefold().removesuffix(".")].add(name)
+    if alike := sorted(sorted(each) for each in spellings.values() if len(each) > 1):
+        first = " and ".join(map(repr, alike[0][:2]))
+        log.info(f"Kept apart in {place}, though only case, width or a full stop differs: {len(alike):,} ({first})")
+
+
 def _read_amounts(path: Path, names: list[str], amount: str) -> Coded:
     table = read_coded(path, text=names, numbers=[amount], defaults={amount: NOT_GIVEN})
     if not len(table.lines):
         raise TaiyakuError(f"{path} has no rows")
     for name in names:
         table.vocabulary[name] = list(map(composed, table.vocabulary[name]))
+        _report_lookalikes(table.vocabulary[name], f"{path}, column {name}")
     amounts = table.numbers[amount]
     if (empty := amounts == NOT_GIVEN).all():
         amounts[:] = 1
