@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from taiyaku.db.bulk import insert_rows
+
 
 def replace_links(db: sqlite3.Connection, rows: Iterable[tuple[int, int, str, float, int, str]]) -> None:
     db.execute("DELETE FROM category_links")
-    db.executemany(
-        "INSERT INTO category_links (ja_id, en_id, relation, confidence, rank, evidence) VALUES (?, ?, ?, ?, ?, ?)",
-        rows,
-    )
+    insert_rows(db, "category_links", "ja_id, en_id, relation, confidence, rank, evidence", rows)
 
 
 def replace_pairs(db: sqlite3.Connection, rows: Iterable[tuple[int, int, float, float, int]]) -> None:
@@ -22,15 +21,15 @@ def replace_pairs(db: sqlite3.Connection, rows: Iterable[tuple[int, int, float, 
     db.execute("DELETE FROM synonym_pairs")
     if synonyms:
         ranked = sorted(rows, key=itemgetter(0, 4))
-        db.executemany(
-            "INSERT INTO synonym_pairs (ja_id, en_id, confidence, similarity) VALUES (?, ?, ?, ?)",
+        insert_rows(
+            db,
+            "synonym_pairs",
+            "ja_id, en_id, confidence, similarity",
             (row[:4] for row in ranked if not synonyms.isdisjoint(row[:2])),
         )
         listed = groupby((row for row in ranked if synonyms.isdisjoint(row[:2])), itemgetter(0))
         rows = ((*row[:4], rank) for _, found in listed for rank, row in enumerate(found, 1))
-    db.executemany(
-        "INSERT INTO document_pairs (ja_id, en_id, confidence, similarity, rank) VALUES (?, ?, ?, ?, ?)", rows
-    )
+    insert_rows(db, "document_pairs", "ja_id, en_id, confidence, similarity, rank", rows)
 
 
 def read_links(db: sqlite3.Connection) -> Iterator[tuple[int, int, str, float, dict[str, float]]]:

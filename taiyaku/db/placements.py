@@ -3,19 +3,18 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 
+from taiyaku.db.bulk import insert_rows
 from taiyaku.db.reading import IN_FORCE
 
 
 def replace_places(db: sqlite3.Connection, rows: Iterable[tuple[int, int, float, int]]) -> None:
     db.execute("DELETE FROM listing_places")
-    db.executemany("INSERT INTO listing_places (document_id, category_id, confidence, rank) VALUES (?, ?, ?, ?)", rows)
+    insert_rows(db, "listing_places", "document_id, category_id, confidence, rank", rows)
 
 
 def replace_english_links(db: sqlite3.Connection, rows: Iterable[tuple[int, int, str, float, int]]) -> None:
     db.execute("DELETE FROM english_category_links")
-    db.executemany(
-        "INSERT INTO english_category_links (en_id, ja_id, relation, confidence, rank) VALUES (?, ?, ?, ?, ?)", rows
-    )
+    insert_rows(db, "english_category_links", "en_id, ja_id, relation, confidence, rank", rows)
 
 
 def listing_ids(db: sqlite3.Connection) -> Iterator[int]:

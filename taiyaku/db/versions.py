@@ -12,6 +12,7 @@ from taiyaku.spelling import key
 
 APPLICATION_ID = 0x54594B55  # "TYKU"
 FORMAT = 2
+PAGE_BYTES = 8192  # large results are written faster than with the usual 4096
 SCHEMA = Path(__file__).with_name("schema")
 
 
@@ -20,6 +21,7 @@ def empty_database() -> sqlite3.Connection:
     import sqlite_utils
 
     db = sqlite_utils.Database(memory=True)
+    db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
     for file in sorted(SCHEMA.glob("*.sql")):
         db.executescript(file.read_text(encoding="utf-8").replace(":confident", str(CONFIDENT)))
     db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}")

@@ -9,6 +9,8 @@ from scipy import sparse
 HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 Ragged = tuple[np.ndarray, np.ndarray]  # where each row starts (with the end), and the values
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # a CSR matrix's indptr, indices and data
+# In a compiled loop, an unsigned index spares the test for one that counts from the end.
+unsigned = np.uint64
 
 
 def offsets(lengths: np.ndarray | Sequence[int]) -> np.ndarray:
@@ -47,9 +49,8 @@ def positions(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 def only_rows(matrix: sparse.csr_array, kept: np.ndarray) -> sparse.csr_array:
     """With the other rows empty."""
     cells = np.repeat(kept, np.diff(matrix.indptr))
-    return sparse.csr_array(
-        (matrix.data[cells], matrix.indices[cells], offsets(np.diff(matrix.indptr) * kept)), matrix.shape
-    )
+    starts = offsets(np.diff(matrix.indptr) * kept).astype(matrix.indptr.dtype)  # or SciPy widens the indices too
+    return sparse.csr_array((matrix.data[cells], matrix.indices[cells], starts), matrix.shape)
 
 
 def group_max(groups: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:

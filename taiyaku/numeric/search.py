@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.numeric.ragged import Rows, offer, rows_of
+from taiyaku.numeric.ragged import Rows, offer, rows_of, unsigned
 from taiyaku.parallel import spread
 
 QUERIES_PER_TASK = 2000
@@ -139,26 +139,29 @@ def _search(queries: Rows, index: Rows, targets: Rows, k: int, budget: int) -> t
             feature, weight = query_features[at], query_weights[at]
             dense[feature] += weight
             end = starts[feature + 1] if depth < 0 else min(starts[feature + 1], starts[feature] + depth)
-            for entry in range(starts[feature], end):
-                row = rows[entry]
-                touched[found] = row
+            for entry in range(unsigned(starts[feature]), unsigned(end)):
+                row = unsigned(rows[entry])
+                touched[unsigned(found)] = row
                 found += not seen[row]
                 seen[row] = True
                 sums[row] += weight * weights[entry]
         short[:] = -1
         short_scores[:] = 0
         kept, kept_scores = (best[query], best_scores[query]) if depth < 0 else (short, short_scores)
-        for row in touched[:found]:
-            if sums[row] > kept_scores[-1]:
+        least = np.float32(0)
+        for place in range(found):
+            row = unsigned(touched[place])
+            if sums[row] > least:
                 offer(kept, kept_scores, row, sums[row])
+                least = kept_scores[-1]
             sums[row], seen[row] = 0, False
-        for row in short:
-            if row >= 0:
+        for target in short:
+            if target >= 0:
                 score = np.float32(0)
-                for entry in range(target_starts[row], target_starts[row + 1]):
-                    score += dense[target_features[entry]] * target_weights[entry]
+                for entry in range(unsigned(target_starts[target]), unsigned(target_starts[target + 1])):
+                    score += dense[unsigned(target_features[entry])] * target_weights[entry]
                 if score > best_scores[query, -1]:
-                    offer(best[query], best_scores[query], row, score)
+                    offer(best[query], best_scores[query], target, score)
         for at in range(first, last):
             dense[query_features[at]] = 0
     return best, best_scores

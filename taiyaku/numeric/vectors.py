@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.numeric.ragged import Rows, offsets, positions, rows_of
+from taiyaku.numeric.ragged import Rows, offsets, positions, rows_of, unsigned
 
 FEW_ROWS = 20
 
@@ -91,8 +91,8 @@ def _paired_dots(left: Rows, right: Rows, rows: np.ndarray, columns: np.ndarray,
             for cell in range(left_starts[row], left_starts[row + 1]):
                 dense[left_features[cell]] += left_values[cell]
         total = 0.0
-        for cell in range(right_starts[column], right_starts[column + 1]):
-            total += dense[right_features[cell]] * right_values[cell]
+        for cell in range(unsigned(right_starts[column]), unsigned(right_starts[column + 1])):
+            total += dense[unsigned(right_features[cell])] * right_values[cell]
         dots[pair] = total
         if pair + 1 == len(rows) or rows[pair + 1] != row:
             for cell in range(left_starts[row], left_starts[row + 1]):

@@ -32,8 +32,7 @@ class Opposite:
         reach = row_sums(links.T)
         self.arriving = np.bincount(found.term, reach[found.sentence])  # the weight of all links to each phrase
         self.chance = (self.arriving + UNSEEN_WEIGHT) / (reach.sum() + 1)
-        spans = matcher.en_places[found.start], matcher.en_places[found.end]
-        self._english = found.sentence_starts, found.term, *spans, matcher.en_words[1]
+        self._english = found.sentence_starts, found.term, *matcher.en_spans, matcher.en_words[1]
         self._explained = rows_of(view.translated), view.translated.shape[1]
 
     def partners(self, terms: np.ndarray, quotas: np.ndarray, least_sentences: int) -> sparse.csr_array:

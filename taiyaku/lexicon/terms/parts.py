@@ -69,13 +69,17 @@ class PhraseIndex:
     def __init__(self, en: EnglishTerms) -> None:
         roots = en.word_root[en.term_words]
         use = np.bincount(en.token_root[en.token_root >= 0], minlength=len(en.roots))
-        rarest = np.minimum.reduceat(use[roots] << 32 | roots, en.word_starts[:-1]) & 0xFFFFFFFF
+        by_use = use[roots] << 32 | roots
+        rarest = np.minimum.reduceat(by_use, en.word_starts[:-1]) & 0xFFFFFFFF
+        by_use[roots == rarest[owners(en.word_starts)]] |= 1 << 62
+        next_rarest = np.minimum.reduceat(by_use, en.word_starts[:-1]) & 0xFFFFFFFF
         phrases = np.lexsort((np.diff(en.word_starts), -en.frequency, rarest)).astype(np.int32)
         # The words are copied in this order, since looking each phrase up takes most of a search's time.
         words = ranges(en.word_starts[phrases], en.word_starts[phrases + 1])
         self.by_root = (
             offsets(np.bincount(rarest, minlength=len(en.roots))),
             phrases,
+            next_rarest[phrases].astype(np.int32),
             np.minimum(en.frequency[phrases], COMMON) ** FREQUENCY_POWER,
             offsets(np.diff(en.word_starts)[phrases]),
             en.term_words[words],
@@ -206,7 +210,7 @@ def _cover(
 def _best_phrases(parts: tuple, word_root: np.ndarray, index: tuple, count: int) -> np.ndarray:
     """A quicker form of `_cover`'s score, in which each root has only its best part."""
     starts, words, masks, strengths, _, _, lengths = parts
-    index_starts, phrases, preference, word_starts, term_words, term_roots = index
+    index_starts, phrases, next_rarest, preference, word_starts, term_words, term_roots = index
     chosen, value = np.full(len(index_starts), -1, np.int32), np.empty(len(words), np.float32)
     best, scores = np.full((len(starts) - 1, count), -1, np.int32), np.zeros(count, np.float32)
     for term in range(len(best)):
@@ -221,8 +225,10 @@ def _best_phrases(parts: tuple, word_root: np.ndarray, index: tuple, count: int)
             if chosen[root] != part or value[part] < LEAST_PART * lengths[term] or strengths[part] < LEAST_STRENGTH:
                 continue
             for entry in range(index_starts[root], min(index_starts[root + 1], index_starts[root] + PHRASES_PER_WORD)):
-                size = word_starts[entry + 1] - word_starts[entry]
                 allowed = 1 if entry < index_starts[root] + PHRASES_WITH_A_GAP else 0
+                if not allowed and chosen[next_rarest[entry]] < first:  # true of most, and quicker to see
+                    continue
+                size = word_starts[entry + 1] - word_starts[entry]
                 covered = missing = 0
                 total = 0.0
                 for at in range(word_starts[entry], word_starts[entry + 1]):

@@ -93,7 +93,8 @@ class Booster:
     def mean_score(models: Sequence["Booster"], pairs: Pairs) -> np.ndarray:
         if not len(pairs.ja):
             return np.zeros(0)
-        return np.mean([model._model.decision_function(pairs.features) for model in models], axis=0)
+        columns = np.asfortranarray(pairs.features, np.float64)  # each tree reads only a few of them
+        return np.mean([model._model.decision_function(columns) for model in models], axis=0)
 
 
 Model = TypeVar("Model", Network, Booster)

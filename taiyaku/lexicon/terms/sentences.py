@@ -54,7 +54,8 @@ class SentenceMatcher:
         self._has_japanese = np.bincount(ja.texts.token_sentence, is_japanese_word, self.shape[0]) > 0
         self.settle(RowPairs(*np.zeros((3, 0), np.int32)))
         # How many content words come before each token.
-        self.ja_places, self.en_places = offsets(ja.token_term >= 0), offsets(en.token_root >= 0)
+        self.ja_places, self.en_places = (offsets(each >= 0).astype("i4") for each in (ja.token_term, en.token_root))
+        self.en_spans = self.en_places[en.found.start], self.en_places[en.found.end]  # of each occurrence, in those
         self.ja_words = self.ja_places[ja.texts.corpus.sentence_starts], ja.token_term[ja.token_term >= 0]
         self.en_words = self.en_places[en.texts.corpus.sentence_starts], en.token_root[en.token_root >= 0]
         self._ja_terms = table(ja.found.sentence, ja.found.term, 1, (self.shape[0], len(ja))).sign()

@@ -38,7 +38,7 @@ class WordAlignment(EvidenceKind):
         sample = sample[owners(offsets(np.diff(starts)[sentence]))]
         before = matcher.ja_words[0][ja.sentence[sample]]
         spans = matcher.ja_places[ja.start[sample]] - before, matcher.ja_places[ja.end[sample]] - before
-        english = en.sentence_starts, en.term, matcher.en_places[en.start], matcher.en_places[en.end]
+        english = en.sentence_starts, en.term, *matcher.en_spans
         phrase, fit = _best_fits(match, *spans, others, tuple(alignment)[1:], english, matcher.en_words[0])
 
         term, weight, shape = ja.term[sample], weights[match], (len(collection.ja), len(collection.en))
