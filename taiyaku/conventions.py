@@ -6,7 +6,7 @@ LANGUAGES = {"ja": "Japanese", "en": "English"}
 OTHER = {"ja": "en", "en": "ja"}
 RELATIONS = ("exact", "broader", "narrower")  # of a link's English category to its Japanese one
 CONFIDENT = 0.9  # from this probability on, a result is exported without review
-LIKELY = 0.5  # the confidence from which a term pair is given a concept
+LIKELY = 0.5  # the confidence from which a pair is likelier right than wrong
 
 
 def check_languages(*given: str | None) -> None:

@@ -23,6 +23,10 @@ def save_record(db: sqlite3.Connection, name: str, record: Any) -> None:
         db.executemany("INSERT INTO arrays VALUES (?, ?, ?)", parts)
 
 
+def has_record(db: sqlite3.Connection, name: str) -> bool:
+    return db.execute("SELECT 1 FROM arrays WHERE name GLOB ?", [f"{name}.*"]).fetchone() is not None
+
+
 def load_record(db: sqlite3.Connection, name: str, kind: type[T]) -> T:
     query = "SELECT data FROM arrays WHERE name = ? ORDER BY part"
     return kind(

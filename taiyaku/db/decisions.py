@@ -52,6 +52,12 @@ def read(db: sqlite3.Connection, kind: str) -> list[Decision]:
     return [Decision(*row) for row in rows]
 
 
+def earliest(db: sqlite3.Connection, kind: str, count: int) -> list[Decision]:
+    """As `read` gave them when there were only so many, unless one has been withdrawn since."""
+    first = "SELECT * FROM decisions WHERE kind = ? ORDER BY decided_at LIMIT ?"
+    return [Decision(*row) for row in db.execute(f"SELECT {_COLUMNS} FROM ({first}) ORDER BY ja, en", [kind, count])]
+
+
 def on_item(db: sqlite3.Connection, kind: str, lang: str, item_key: str) -> list[Decision]:
     """Those that have this key on the side of `lang`."""
     rows = db.execute(f"SELECT {_COLUMNS} FROM decisions WHERE kind = ? AND {lang}_key = ?", [kind, item_key])

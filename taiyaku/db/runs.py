@@ -40,6 +40,10 @@ def record(db: sqlite3.Connection, run: Run) -> None:
     )
 
 
+def outdate(db: sqlite3.Connection, stage: str) -> None:
+    db.execute("UPDATE runs SET fingerprint = '' WHERE stage = ?", [stage])
+
+
 def asked(db: sqlite3.Connection) -> dict[str, Any]:
     return {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM settings")}
 

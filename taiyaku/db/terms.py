@@ -1,8 +1,9 @@
 """What the extract stage reads of the alignment, and the lexicon that it writes."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from taiyaku.db.bulk import insert_rows
 from taiyaku.db.reading import IN_FORCE
 from taiyaku.files.markup import clean
 
@@ -33,13 +34,25 @@ def category_links(db: sqlite3.Connection) -> list[tuple[int, int, float, bool]]
     ).fetchall()
 
 
-def replace_lexicon(db: sqlite3.Connection, rows: Mapping[str, Iterable[tuple]]) -> None:
-    """`rows` has the columns of TABLES for each table; one that is missing is left empty."""
-    for name in TABLES:
+def replace_tables(db: sqlite3.Connection, rows: Mapping[str, Iterable[tuple]]) -> None:
+    """`rows` has the columns of TABLES for each table that is to be replaced."""
+    names = [name for name in TABLES if name in rows]
+    for name in names:
         db.execute(f"DELETE FROM {name}")
-    for name, columns in reversed(TABLES.items()):
-        marks = ", ".join("?" for _ in columns.split(","))
-        db.executemany(f"INSERT INTO {name} ({columns}) VALUES ({marks})", rows.get(name, ()))
+    for name in reversed(names):
+        insert_rows(db, name, TABLES[name], rows[name])
+
+
+def mined_pairs(db: sqlite3.Connection) -> Iterator[tuple]:
+    """As extract stored them, without the decisions since."""
+    return db.execute(
+        "SELECT ja, key, en, en_key, confidence, reading, kind, frequency, is_term "
+        "FROM term_pairs CROSS JOIN terms ON terms.id = term_id ORDER BY term_pairs.id"
+    )
+
+
+def sentence_pair_count(db: sqlite3.Connection) -> int:
+    return db.execute("SELECT count(*) FROM sentence_pairs").fetchone()[0]
 
 
 def candidates(db: sqlite3.Connection) -> list[tuple[str, str, str, float, bool]]:

@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from taiyaku.db.bulk import insert_rows
+
 # In the order in which they are filled, with the columns that translate gives.
 _TABLES = {
     "words": "id, lang, text, key, reading, frequency",
@@ -14,13 +16,16 @@ _TABLES = {
 }
 _FIRST_PROBABILITY = "coalesce(first_probability, probability)"
 _WITH_KEYS = "FROM json_each(?) CROSS JOIN words ON words.key = value AND +lang = ?"
+# The values of `is_revised`. A word counts the choices of its own layer, so a few can be revised again alone.
+MINING, AMENDING = 1, 2
+_IN_LAYER = "word_id IN (SELECT id FROM words WHERE is_revised AND is_revised >= ?)"
 _UNDO_REVISION = (
-    "DELETE FROM document_senses WHERE is_revised",
-    "DELETE FROM senses WHERE is_mined",
+    "DELETE FROM document_senses WHERE is_revised >= ?",
+    f"DELETE FROM senses WHERE is_mined AND {_IN_LAYER}",
     "UPDATE senses SET probability = first_probability, first_probability = NULL, mined = 0 "
-    "WHERE first_probability IS NOT NULL",
-    "DELETE FROM words WHERE is_mined",
-    "UPDATE words SET is_revised = 0 WHERE is_revised",
+    f"WHERE first_probability IS NOT NULL AND {_IN_LAYER}",
+    "DELETE FROM words WHERE is_mined AND is_revised >= ?",
+    "UPDATE words SET is_revised = 0 WHERE is_revised AND is_revised >= ?",
 )
 MOST_CATEGORIES = 3  # of a sense
 # The tables that sum up a revision, and their rows.
@@ -48,10 +53,11 @@ _SUMMARIES = {
 
 class Revision(NamedTuple):
     new_words: list[tuple]  # id, lang, text, key, reading, frequency
-    new_senses: list[tuple]  # as `senses`, then word_id, translation, number, nearby_use
-    words: list[tuple[int]]  # all that are revised
+    new_senses: list[tuple]  # as `senses`, then word_id, translation, origin, number, nearby_use
+    words: list[int]  # all that are revised
     senses: list[tuple[float, float, int]]  # probability, mined, id
     choices: list[Iterable[tuple[int, str]]]  # of each language's documents
+    only: dict[str, set[str]] | None = None  # by language, the keys of the words that it is about, if not all
 
 
 def clear(db: sqlite3.Connection) -> None:
@@ -60,35 +66,35 @@ def clear(db: sqlite3.Connection) -> None:
 
 
 def insert(db: sqlite3.Connection, table: str, rows: Iterable[tuple]) -> None:
-    marks = ", ".join("?" for _ in _TABLES[table].split(","))
-    db.executemany(f"INSERT INTO {table} ({_TABLES[table]}) VALUES ({marks})", rows)
+    insert_rows(db, table, _TABLES[table], rows)
 
 
 def replace_revision(db: sqlite3.Connection, revision: Revision) -> None:
     """Call it once the lexicon is stored."""
+    layer = MINING if revision.only is None else AMENDING
+    mark = f"UPDATE words SET is_revised = {layer} WHERE"
+    for lang, keys in (revision.only or {}).items():
+        db.execute(f"{mark} is_revised AND id IN (SELECT words.id {_WITH_KEYS})", [json.dumps(list(keys)), lang])
     for statement in _UNDO_REVISION:
-        db.execute(statement)
-    db.executemany(f"INSERT INTO words ({_TABLES['words']}, is_mined) VALUES (?, ?, ?, ?, ?, ?, 1)", revision.new_words)
-    db.executemany("UPDATE words SET is_revised = 1 WHERE id = ?", revision.words)
+        db.execute(statement, [layer])
+    insert_rows(db, "words", f"{_TABLES['words']}, is_mined", ((*row, 1) for row in revision.new_words))
+    db.execute(f"{mark} id IN (SELECT value FROM json_each(?))", [json.dumps(revision.words)])
     db.executemany(
         "UPDATE senses SET first_probability = probability, probability = ?, mined = ? WHERE id = ?", revision.senses
     )
-    db.executemany(
-        "INSERT INTO senses (probability, mined, id, word_id, translation, number, nearby_use, origin, is_mined) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, 'mined', 1)",
-        revision.new_senses,
-    )
+    columns = "probability, mined, id, word_id, translation, origin, number, nearby_use, is_mined"
+    insert_rows(db, "senses", columns, ((*row, 1) for row in revision.new_senses))
     for choices in revision.choices:
-        db.executemany("INSERT INTO document_senses (document_id, choices, is_revised) VALUES (?, ?, 1)", choices)
+        insert_rows(db, "document_senses", "document_id, choices, is_revised", ((*row, layer) for row in choices))
     for table, rows in _SUMMARIES.items():
         db.execute(f"DELETE FROM {table}")
         db.execute(f"INSERT INTO {table} {rows}")
 
 
-def first_free_ids(db: sqlite3.Connection) -> list[int]:
-    """After those of the words and of the senses that translate stored."""
-    last = "SELECT id FROM {} WHERE NOT is_mined ORDER BY id DESC"
-    return [(db.execute(last.format(table)).fetchone() or [0])[0] + 1 for table in ("words", "senses")]
+def first_free_ids(db: sqlite3.Connection, keeping_revised: bool) -> list[int]:
+    """After those of the words and of the senses that translate stored, or that both stages did."""
+    last = "SELECT id FROM {} WHERE ? OR NOT is_mined ORDER BY id DESC"
+    return [(db.execute(last.format(name), [keeping_revised]).fetchone() or [0])[0] + 1 for name in ("words", "senses")]
 
 
 def first_senses(db: sqlite3.Connection, lang: str, keys: Iterable[str]) -> Iterator[tuple]:

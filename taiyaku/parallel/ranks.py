@@ -43,8 +43,16 @@ def connect(expected: int) -> Any:
     return world
 
 
+def _hosts(world: Any) -> list[str]:
+    """The name of each rank's machine. Every rank has to ask."""
+    from mpi4py import MPI
+
+    return world.allgather(MPI.Get_processor_name())
+
+
 def serve(world: Any) -> None:
     """Run rank 0's tasks until it says stop."""
+    _hosts(world)
     become_worker()
     # BLAS rounds otherwise on more threads, and rank 0 does the same tasks on one. No task has loaded it yet.
     os.environ.update(dict.fromkeys(THREAD_VARIABLES, "1"))
@@ -88,16 +96,23 @@ class Job:
 @dataclass
 class Rank:
     number: int
+    is_neighbour: bool  # on rank 0's machine
     running: Future[Any] | None = None
     jobs: dict[int, Job] = field(default_factory=dict)
+
+
+_Queue = queue.SimpleQueue[tuple[Job, Any, Future[Any]]]
 
 
 class Leader:
     def __init__(self, world: Any) -> None:
         self.size: int = world.size
         self._world = world
-        self._ranks = [Rank(number) for number in range(1, world.size)]
-        self._tasks: queue.SimpleQueue[tuple[Job, Any, Future[Any]]] = queue.SimpleQueue()
+        hosts = _hosts(world)
+        self._ranks = [Rank(number, hosts[number] == hosts[0]) for number in range(1, world.size)]
+        self.has_neighbour = any(rank.is_neighbour for rank in self._ranks)
+        self._tasks: _Queue = queue.SimpleQueue()
+        self._tasks_here: _Queue = queue.SimpleQueue()  # for the neighbours alone
         self._numbers = itertools.count()
         self._stopping = False
         self._dispatcher = threading.Thread(target=self._dispatch, daemon=True)
@@ -121,12 +136,12 @@ class Leader:
             self._world.send((STOP, None, None, None), dest=rank.number)
 
     @contextmanager
-    def job(self, work: Callable[[Any, Any], Any], shared: Any) -> Iterator[Submit]:
+    def job(self, work: Callable[[Any, Any], Any], shared: Any, here: bool = False) -> Iterator[Submit]:
         job = Job(next(self._numbers), partial(work, shared))
 
         def submit(task: Any) -> Future[Any]:
             future: Future[Any] = Future()
-            self._tasks.put((job, task, future))
+            (self._tasks_here if here else self._tasks).put((job, task, future))
             return future
 
         try:
@@ -176,9 +191,10 @@ class Leader:
             self._collect(rank)
         for number in [number for number, job in rank.jobs.items() if job.finished]:
             self._world.send((FORGET, rank.jobs.pop(number).number, None, None), dest=rank.number)
-        with suppress(queue.Empty):
-            self._assign(rank, *self._tasks.get_nowait())
-            return True
+        for tasks in (self._tasks_here, self._tasks) if rank.is_neighbour else (self._tasks,):
+            with suppress(queue.Empty):
+                self._assign(rank, *tasks.get_nowait())
+                return True
         return False
 
     def _assign(self, rank: Rank, job: Job, task: Any, future: Future[Any]) -> None:

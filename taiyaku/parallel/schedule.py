@@ -102,19 +102,19 @@ def spread(work: Callable[[S, T], R], shared: S, tasks: Iterable[T], *, threads:
 def meanwhile(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, here: bool = False) -> Iterator[Iterator[R]]:
     """As `spread`, but the tasks start at once, and the block goes on with other work until it reads their results.
 
-    With `here`, `work` may use this machine's files, though not an open database. It then never goes to another rank.
+    With `here`, `work` may use this machine's files, though not an open database. It then goes to no other host.
     """
-    workers = min(worker_count(), len(tasks))
     # A process that is not forked would spend longer on its imports than on such a task.
-    if worker_count() < 2 or (here if _leader else sys.platform != "linux"):
+    has_no_helper = (here and not _leader.has_neighbour) if _leader else sys.platform != "linux"
+    if worker_count() < 2 or not tasks or has_no_helper:
         yield (work(shared, task) for task in tasks)
         return
-    with _pool(work, shared, workers, threads=False) as submit:
+    with _leader.job(work, shared, here) if _leader else _pool(work, shared, min(worker_count(), len(tasks))) as submit:
         futures = [submit(task) for task in tasks]
         yield (future.result() for future in futures)
 
 
-def _pool(work: Callable[[S, T], R], shared: S, workers: int, threads: bool) -> AbstractContextManager[Submit]:
+def _pool(work: Callable[[S, T], R], shared: S, workers: int, threads: bool = False) -> AbstractContextManager[Submit]:
     if _leader:
         return _leader.job(work, shared)
     from taiyaku.parallel import local

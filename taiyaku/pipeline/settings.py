@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 from taiyaku.errors import TaiyakuError
 from taiyaku.lexicon.terms.kinds import TERM_EVIDENCE
 
-SENSE_METHODS = ("clustered", "context", "first", "all")
+SENSES_IN_CONTEXT = ("clustered", "context")
+SENSE_METHODS = (*SENSES_IN_CONTEXT, "first", "all")
 # What `without` may name.
 ALIGN_EVIDENCE = (
     *("names", "titles", "texts", "names-in-texts", "vectors", "classification", "urls", "encoder"),

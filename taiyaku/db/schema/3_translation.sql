@@ -9,7 +9,7 @@ CREATE TABLE words (
     reading   TEXT NOT NULL,  -- hiragana; empty for English
     frequency INTEGER NOT NULL,
     is_mined   INTEGER NOT NULL DEFAULT 0,  -- 1 if only extract knows the term
-    is_revised INTEGER NOT NULL DEFAULT 0   -- 1 if extract chose its senses again
+    is_revised INTEGER NOT NULL DEFAULT 0   -- 1 if extract chose its senses again, 2 if after a later decision
 );
 CREATE INDEX words_key ON words (key);
 CREATE INDEX words_revised ON words (lang) WHERE is_revised;
@@ -64,7 +64,7 @@ CREATE INDEX sense_categories_category ON sense_categories (category_id);
 CREATE TABLE document_senses (
     document_id INTEGER NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
     choices     TEXT NOT NULL,  -- JSON array of: sense id * 1000 + confidence in thousandths (999 at most)
-    is_revised  INTEGER NOT NULL DEFAULT 0,  -- 1 for extract's choices, which count for the revised words
+    is_revised  INTEGER NOT NULL DEFAULT 0,  -- the choices count for the words that have the same value
     PRIMARY KEY (document_id, is_revised)
 );
 

@@ -1,6 +1,5 @@
 """The bilingual dictionary: a compiled, memory-mapped base under a few added entries."""
 
-import copy
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,6 +39,10 @@ class Dictionary:
         self._tags = [tuple(tags) for tags in json.loads((cache_dir / "tags.json").read_text(encoding="utf-8"))]
         self._added: dict[str, dict[str, list[Gloss]]] = {"ja": {}, "en": {}}
         self.forbidden: frozenset[tuple[str, str]] = frozenset()  # pairs of keys, which are never translations
+
+    def __reduce__(self) -> tuple:
+        """Another process of this machine maps the files for itself."""
+        return Dictionary, (self.cache_dir,), {"_added": self._added, "forbidden": self.forbidden}
 
     def glosses(self, word: str) -> list[Gloss]:
         """The English translations of a Japanese word in any spelling, the most usual first."""
@@ -94,7 +97,7 @@ class Dictionary:
         for ja, ja_key, en, en_key, reading, tags, sense, weight, origin in flatten(usable):
             added["ja"][ja_key].append(Gloss(en, en_key, sense, weight, ORIGINS[origin], tags, reading))
             added["en"][en_key].append(Gloss(ja, ja_key, 1, weight, ORIGINS[origin], tags, reading))
-        view = copy.copy(self)
+        view = Dictionary(self.cache_dir)
         forbidden = (entry._replace(origin="glossary") for entry in entries if entry.origin == "forbidden")
         # What one row of a glossary forbids and another allows is allowed.
         allowed = {

@@ -25,7 +25,7 @@ LISTED, FIXED = ("dictionary", "mined"), ("glossary", "copy")
 
 
 class MinedSense(NamedTuple):
-    """A mined pair, as one of its languages sees it."""
+    """A mined or decided pair, as one of its languages sees it."""
 
     word: str
     key: str
@@ -36,6 +36,7 @@ class MinedSense(NamedTuple):
     uses: float  # how often the pair is expected to occur
     is_term: bool
     concept: int  # -1 for none
+    verdict: str = ""  # accepted or rejected, if a reviewer decided it
 
 
 @dataclass(slots=True)
@@ -61,7 +62,7 @@ class WordCounts(NamedTuple):
 
 class RevisedChoices(NamedTuple):
     starts: np.ndarray  # of each text's
-    senses: np.ndarray  # counted through the revised words
+    senses: np.ndarray  # counted through the revised words; -1 where all of a word's are rejected
     confidence: np.ndarray
     nearby_use: np.ndarray  # of each sense
 
@@ -107,10 +108,31 @@ def choose_again(
     )
 
 
-def _revise(senses: list[WordSense], mined: list[MinedSense]) -> bool:
+def _revise(senses: list[WordSense], pairs: list[MinedSense]) -> bool:
     """Change a word's senses in place, and tell whether that is worth keeping."""
+    is_overruled = _overrule(senses, decided) if (decided := [pair for pair in pairs if pair.verdict]) else False
+    return _add_mined(senses, [pair for pair in pairs if not pair.verdict]) or is_overruled
+
+
+def _overrule(senses: list[WordSense], decided: list[MinedSense]) -> bool:
+    """Apply the decisions that translate did not yet have, as it would have. False if there are none."""
+    ruled = {sense.key for sense in senses if sense.origin == "glossary"}
+    accepted = [pair for pair in decided if pair.verdict == "accepted" and pair.translation_key not in ruled]
+    rejected = {pair.translation_key for pair in decided if pair.verdict == "rejected"}
+    lost = [sense for sense in senses if sense.key in rejected or (accepted and sense.origin != "glossary")]
+    for sense in lost:
+        sense.probability = 0
+    for number, pair in enumerate(accepted, max((sense.number for sense in senses), default=0) + 1):
+        senses.append(WordSense(None, pair.translation, pair.translation_key, "glossary", number, 1))
+    if total := (accepted or lost) and sum(sense.probability for sense in senses):
+        for sense in senses:
+            sense.probability /= total
+    return bool(accepted or lost)
+
+
+def _add_mined(senses: list[WordSense], mined: list[MinedSense]) -> bool:
     origins = {sense.origin for sense in senses}
-    if not origins.isdisjoint(FIXED):
+    if not mined or not origins.isdisjoint(FIXED):
         return False
     is_listed = not origins.isdisjoint(LISTED)
     by_key = {sense.key: sense for sense in senses}

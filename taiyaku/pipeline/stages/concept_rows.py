@@ -1,44 +1,66 @@
 """The concepts of the mined and the accepted pairs: as rows, and as the senses of each language's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from taiyaku.conventions import LIKELY
-from taiyaku.db.decisions import Decision, subjects
+from taiyaku.db.decisions import Decision, dismissed, subjects
 from taiyaku.lexicon.concepts.contexts import context_vectors
 from taiyaku.lexicon.concepts.graph import build_graph, find_concepts, preference
-from taiyaku.lexicon.concepts.pairs import TermPair
+from taiyaku.lexicon.concepts.pairs import TermPair, look_up_pair
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.senses.revision import MinedSense
-from taiyaku.lexicon.terms.collection import Collection
+from taiyaku.lexicon.terms.english import EnglishTerms
+from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.numeric.vectors import grouping
+
+
+class BothTerms(NamedTuple):
+    ja: JapaneseTerms
+    en: EnglishTerms
 
 
 class ConceptRows:
     def __init__(
-        self, collection: Collection, mined: list[TermPair], decided: list[Decision], dictionary: Dictionary, seed: int
+        self, terms: BothTerms, mined: list[TermPair], decided: list[Decision], dictionary: Dictionary, seed: int
     ) -> None:
-        accepted = _accepted_pairs(mined, decided)
-        settled = {pair.ja_key for pair in accepted}
-        self._mined = [pair for pair in mined if pair.confidence and pair.ja_key not in settled]
+        accepted, refused = _accepted_pairs(mined, decided), subjects(decided, "rejected")
+        settled = {pair.ja_key for pair in accepted} | dismissed(decided)
+        self._mined = [
+            pair
+            for pair in mined
+            if pair.confidence and pair.ja_key not in settled and (pair.ja_key, pair.en_key) not in refused
+        ]
+        self._decided = {"accepted": accepted, "rejected": [TermPair("", ja, "", en, 0) for ja, en in sorted(refused)]}
         pairs = accepted + [pair for pair in self._mined if pair.is_term and pair.confidence >= LIKELY]
-        rejected = (subjects(decided, "rejected") | dictionary.forbidden) - subjects(decided, "accepted")
-        concept = find_concepts(build_graph(pairs, dictionary, rejected, partial(contexts, collection)), seed)
+        rejected = (refused | dictionary.forbidden) - subjects(decided, "accepted")
+        concept = find_concepts(build_graph(pairs, dictionary, rejected, partial(contexts, terms)), seed)
         shared = np.bincount(concept)[concept] > 1
         pairs = [pair for pair, kept in zip(pairs, shared.tolist(), strict=True) if kept]
         concept = np.unique(concept[shared], return_inverse=True)[1] + 1
         columns = zip(pairs, concept.tolist(), (preference(pairs, concept, dictionary) + 1).tolist(), strict=True)
         self.count = int(concept.max(initial=0))
-        self.rows = [(pair.ja_key, pair.en_key, number, place) for pair, number, place in columns]  # of `concept_pairs`
+        self.tables: dict[str, list[tuple]] = {
+            "concept_pairs": [(pair.ja_key, pair.en_key, number, place) for pair, number, place in columns],
+            "listed_decisions": [
+                (each.ja_key, each.en_key) for each in accepted if look_up_pair(each, dictionary).senses
+            ],
+        }
 
-    def senses(self, lang: str, clustered: bool) -> list[MinedSense]:
-        concepts = {row[:2]: row[2] for row in self.rows} if clustered else {}
+    def senses(self, lang: str, clustered: bool, only: Container[str] | None = None) -> list[MinedSense]:
+        """The mined and the decided pairs, for all words or for those of some keys."""
+        concepts = {row[:2]: row[2] for row in self.tables["concept_pairs"]} if clustered else {}
         return [
-            MinedSense(*sides, pair.confidence, pair.uses, pair.is_term, concepts.get((pair.ja_key, pair.en_key), -1))
-            for pair, sides in zip(self._mined, _seen_from(lang, self._mined), strict=True)
+            MinedSense(
+                *sides, pair.confidence, pair.uses, pair.is_term, concepts.get((pair.ja_key, pair.en_key), -1), verdict
+            )
+            for verdict, pairs in ({"": self._mined} | self._decided).items()
+            for pair, sides in zip(pairs, _seen_from(lang, pairs), strict=True)
+            if only is None or sides[1] in only
         ]
 
 
@@ -58,10 +80,10 @@ def _accepted_pairs(mined: list[TermPair], decided: list[Decision]) -> list[Term
     return pairs
 
 
-def contexts(collection: Collection, lang: str, keys: Sequence[str]) -> sparse.csr_array:
+def contexts(terms: BothTerms, lang: str, keys: Sequence[str]) -> sparse.csr_array:
     """A term that the texts lack has an empty row."""
     if lang == "ja":
-        found, terms = collection.ja.found, np.array([collection.ja.numbers.get(key, -1) for key in keys], np.int64)
+        found, rows = terms.ja.found, np.array([terms.ja.numbers.get(key, -1) for key in keys], np.int64)
     else:
-        found, terms = collection.en.found, collection.en.find(keys)
-    return grouping(np.flatnonzero(terms >= 0), len(keys)) @ context_vectors(found, terms[terms >= 0])
+        found, rows = terms.en.found, terms.en.find(keys)
+    return grouping(np.flatnonzero(rows >= 0), len(keys)) @ context_vectors(found, rows[rows >= 0])

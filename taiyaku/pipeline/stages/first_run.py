@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from taiyaku.parallel import meanwhile
+from taiyaku.parallel.schedule import launched_ranks
 from taiyaku.pipeline.settings import Settings
 
 Run = Callable[[Path, list[str], Settings], object]
@@ -17,10 +18,11 @@ _FEW_ENTRIES = "火山 [かざん] /(n) volcano/\n地震 [じしん] /(n) earthq
 
 def prepare(settings: Settings, run: Run) -> None:
     """While the built-in dictionary is compiled, a spare core has numba compile the code, by running the sample."""
-    from taiyaku.lexicon.sound.knowledge import load_loans
     from taiyaku.pipeline.dictionaries import is_compiled, load_dictionary
 
-    if not settings.dictionaries and not is_compiled(settings):
+    if not settings.dictionaries and launched_ranks() is None and not is_compiled(settings):
+        from taiyaku.lexicon.sound.knowledge import load_loans
+
         # Nothing asks for the result, so where there is no spare core this is never run.
         with meanwhile(run_sample, run, [None], here=True):
             load_loans(load_dictionary(Settings()))

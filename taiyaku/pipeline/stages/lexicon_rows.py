@@ -1,9 +1,10 @@
 """The mined pairs as rows of the lexicon's tables."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
+from scipy import sparse
 
 from taiyaku.conventions import CONFIDENT
 from taiyaku.db.decisions import Decision, dismissed, subjects
@@ -31,14 +32,13 @@ class LexiconRows:
         decided: list[Decision],
         dictionary: Dictionary,
     ) -> None:
-        self._collection, self._matches, self._dictionary = collection, mined.matches, dictionary
+        self._collection, self._matches = collection, mined.matches
         self._ja, self._en = Quoter(sides[0], collection.ja.texts), Quoter(sides[1], collection.en.texts)
         self._category_ids = sides[0].tree.ids
         shown = findings.worth_showing(mined.pairs.ja, mined.confidence)
         terms, phrases = mined.pairs.ja[shown].tolist(), mined.pairs.en[shown].tolist()
         texts = [collection.en.text(en, collection.ja.is_verb(ja)) for ja, en in zip(terms, phrases, strict=True)]
         keys = list(map(cache(english_key), texts))
-        self._accepted = subjects(decided, "accepted")
         rejected = subjects(decided, "rejected") | dictionary.forbidden
         # Two inflections of a verb are one pair.
         first: dict[tuple[str, str], int] = {}
@@ -48,14 +48,20 @@ class LexiconRows:
         kept = np.array([row for pair, row in first.items() if pair not in rejected and pair[0] not in unwanted], int)
         self._pairs, self._confidence = mined.pairs.take(shown[kept]), mined.confidence[shown[kept]].round(4)
         self._signals = {kind: strength[shown[kept]] for kind, strength in mined.strengths.items()}
-        self._is_new = findings.is_new(collection, self._pairs)
         self._english = [(texts[row], keys[row]) for row in kept.tolist()]
         self._rank = ranks(self._pairs.ja, self._confidence) + 1
         self._terms, self._term_row = np.unique(self._pairs.ja, return_inverse=True)
         best = self._pairs.take(self._rank == 1)
         self._is_term, self._keyness = termhood.is_term(collection, best), termhood.keyness(collection, best)
-        self._categories = findings.categories(collection, self._pairs).tocoo()
         self._terms_in_rows = list(self._term_rows())
+
+    @cached_property
+    def _is_new(self) -> np.ndarray:
+        return findings.is_new(self._collection, self._pairs)
+
+    @cached_property
+    def _categories(self) -> sparse.coo_array:
+        return findings.categories(self._collection, self._pairs).tocoo()
 
     def counts(self) -> dict[str, int]:
         confident = (self._confidence >= CONFIDENT) & (self._rank == 1) & self._is_term[self._term_row]
@@ -82,12 +88,8 @@ class LexiconRows:
             "terms": self._terms_in_rows,
             "term_pairs": list(self._pair_rows()),
             "pair_categories": list(zip(*(column.tolist() for column in columns), strict=True)),
-            "listed_decisions": [(ja, en) for ja, en in sorted(self._accepted) if self._is_listed(ja, en)],
             "examples": list(self._example_rows()),
         }
-
-    def _is_listed(self, ja_key: str, en_key: str) -> bool:
-        return any(gloss.key == en_key for gloss in self._dictionary.translations("ja", ja_key))
 
     def _term_rows(self) -> Iterator[tuple]:
         ja = self._collection.ja

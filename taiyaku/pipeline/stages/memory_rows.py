@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from taiyaku.conventions import LANGUAGES
+from taiyaku.conventions import CONFIDENT, LANGUAGES
 from taiyaku.db import texts as stored
 from taiyaku.db.decisions import Decision
 from taiyaku.db.texts import document_urls
@@ -80,6 +80,11 @@ class Quoter:
     def _read(self, text: int) -> list[str]:
         (written,) = _written(self._side, self._texts.rows[text : text + 1])
         return text_sentences(written.title, written.body)
+
+
+def confident_units(rows: Iterable[tuple]) -> int:
+    """How many different ones there are among rows of `sentence_pairs`."""
+    return len({row[:2] for row in rows if row[2] >= CONFIDENT})
 
 
 def _paired_share(sides: tuple[Side, Side], pairs: RowPairs) -> float:

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from taiyaku import __version__
 from taiyaku.db import decisions, runs
+from taiyaku.db.decisions import Decision
 from taiyaku.errors import TaiyakuError
 from taiyaku.files.encodings import decoding
 from taiyaku.lexicon.dictionary.editions import updated_files
-from taiyaku.pipeline.settings import Settings, option_name
+from taiyaku.pipeline.settings import SENSES_IN_CONTEXT, Settings, option_name
 from taiyaku.pipeline.stages import crawl_plan
 
 STAGES = ("crawl", "translate", "align", "extract")
@@ -26,6 +27,9 @@ SETTINGS_OF = {
 }
 STORED_SETTINGS = tuple(dict.fromkeys(name for names in SETTINGS_OF.values() for name in names))
 _DECISIONS_OF = {"translate": ("term",), "align": ("category", "document"), "extract": ("term", "sentence")}
+# Up to this share of the Japanese words may be decided before the texts are translated again. Extract applies them.
+FEW = 0.01
+LEAST_WORDS_TO_AMEND = 2000  # a smaller collection is redone in seconds
 FILE_SETTINGS = ("dictionaries", "glossaries", "anchors")
 
 
@@ -34,6 +38,7 @@ class Step(NamedTuple):
     round: int
     fingerprint: str
     basis: str
+    decided: int  # how many decisions it is made with
 
 
 class Sitting(NamedTuple):
@@ -58,16 +63,46 @@ def collection_fingerprint(db: sqlite3.Connection) -> str:
 
 
 def make_step(
-    db: sqlite3.Connection, stage: str, settings: Settings, basis: str, number: int = 1, fed: str = ""
+    db: sqlite3.Connection,
+    stage: str,
+    settings: Settings,
+    basis: str,
+    number: int = 1,
+    fed: str = "",
+    decided: list[list[Decision]] | None = None,
 ) -> Step:
-    """`fed` is the fingerprint of the earlier round's pairs."""
+    """`fed` is the fingerprint of the earlier round's pairs. `decided` stands for the present decisions, by kind."""
     own = {name: getattr(settings, name) for name in SETTINGS_OF[stage] if name not in ("rounds", "judge_model")}
     if stage == "translate":
         own["dictionaries"] = settings.dictionaries or updated_files()
     if stage == "align" and settings.judge_model:
         own["judge"] = settings.judge_model, judge_sitting(db, settings).number
-    decided = [decisions.read(db, kind) for kind in _DECISIONS_OF[stage]]
-    return Step(stage, number, digest(__version__, stage, own, decided, basis, fed), basis)
+    decided = decided or [decisions.read(db, kind) for kind in _DECISIONS_OF[stage]]
+    return Step(stage, number, digest(__version__, stage, own, decided, basis, fed), basis, sum(map(len, decided)))
+
+
+def may_amend(db: sqlite3.Connection, settings: Settings) -> bool:
+    """Whether a run may apply a few decisions to the stored results, in place of making them anew."""
+    done = runs.read(db)
+    return (
+        {"translate", "extract"} <= set(done)
+        and done["translate"].summary.get("Japanese words", 0) >= LEAST_WORDS_TO_AMEND
+        and settings.rounds == 1
+        and settings.senses in SENSES_IN_CONTEXT
+    )
+
+
+def _translate_step(db: sqlite3.Connection, settings: Settings, collection: str, number: int, fed: str) -> Step:
+    """The stored one, if all that has happened since is a few more decisions on terms."""
+    step = make_step(db, "translate", settings, collection, number, fed)
+    if may_amend(db, settings):
+        last = runs.read(db)["translate"]
+        before = [decisions.earliest(db, "term", last.settings.get("decisions", 0))]
+        stored = make_step(db, "translate", settings, collection, decided=before)
+        is_few = step.decided - stored.decided <= FEW * last.summary["Japanese words"]
+        if is_few and stored.fingerprint == last.fingerprint:
+            return stored
+    return step
 
 
 def judge_sitting(db: sqlite3.Connection, settings: Settings) -> Sitting:
@@ -84,7 +119,7 @@ def plan_rounds(db: sqlite3.Connection, settings: Settings) -> list[list[Step]]:
     rounds: list[list[Step]] = []
     collection = collection_fingerprint(db)
     for number in range(1, settings.rounds + 1):
-        steps = [make_step(db, "translate", settings, collection, number, rounds[-1][-1].fingerprint if rounds else "")]
+        steps = [_translate_step(db, settings, collection, number, rounds[-1][-1].fingerprint if rounds else "")]
         for stage in STAGES[2:]:
             steps.append(make_step(db, stage, settings, steps[-1].fingerprint, number))
         rounds.append(steps)

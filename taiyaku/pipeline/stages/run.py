@@ -21,6 +21,7 @@ from taiyaku.errors import TaiyakuError
 from taiyaku.pipeline.settings import CrawlOptions, Settings, option_name
 from taiyaku.pipeline.stages import crawl as crawling
 from taiyaku.pipeline.stages import crawl_plan, first_run, plan
+from taiyaku.pipeline.stages.outcome import Outcome
 from taiyaku.progress import log
 from taiyaku.shares import collecting_shares
 
@@ -36,7 +37,7 @@ def run(path: Path, sources: Sequence[str], settings: Settings, crawl_options: C
             _report_kept(settings, given)
             first_run.prepare(settings, run)
         for step in steps:
-            _execute(db, step, settings)
+            _execute(db, step, settings, afresh=False)
             ran.append(step.stage)
         if {"crawl", "align"} <= set(ran) and changes.earlier_edition(db, plan.collection_fingerprint(db)):
             log.info("`taiyaku export changes` lists what is new, gone or different since the crawl before.")
@@ -64,7 +65,7 @@ def run_stage(path: Path, stage: str, **changes: Any) -> None:
         else:
             before = done[plan.STAGES[plan.STAGES.index(stage) - 1]]
             step = plan.make_step(db, stage, settings, before.fingerprint, before.settings["round"])
-        _execute(db, step, settings)
+        _execute(db, step, settings, afresh=True)
 
 
 @contextmanager
@@ -154,19 +155,28 @@ def _crawl_and_record(db: sqlite3.Connection, orders: Sequence[crawl_plan.Order]
     _report(record)
 
 
-def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings) -> None:
-    started = time.perf_counter()
-    stage = importlib.import_module(f"taiyaku.pipeline.stages.{step.stage}")
+def _compute(db: sqlite3.Connection, step: plan.Step, settings: Settings, module: str) -> Outcome | None:
+    stage = importlib.import_module(f"taiyaku.pipeline.stages.{module}")
     from threadpoolctl import threadpool_limits
 
     mined = [confident_new_pairs(db, CONFIDENT)] if step.stage == "translate" and step.round > 1 else []
     # BLAS sums in another order on more threads, and a result must not depend on the cores.
-    with threadpool_limits(1, user_api="blas"), collecting_shares() as shares:
-        outcome = stage.compute(db, settings, *mined)
+    with threadpool_limits(1, user_api="blas"):
+        return stage.compute(db, settings, *mined)
+
+
+def _execute(db: sqlite3.Connection, step: plan.Step, settings: Settings, afresh: bool) -> None:
+    started = time.perf_counter()
+    with collecting_shares() as shares:
+        outcome = _compute(db, step, settings, "amend") if step.stage == "extract" and not afresh else None
+        outcome = outcome or _compute(db, step, settings, step.stage)
+    assert outcome
     summary = outcome.summary | {f"share of {name}": share for name, share in sorted(shares.items())}
-    stored = plan.stored_form(settings, plan.SETTINGS_OF[step.stage]) | {"round": step.round}
+    stored = plan.stored_form(settings, plan.SETTINGS_OF[step.stage]) | {"round": step.round, "decisions": step.decided}
     with without_foreign_keys(db), transaction(db):
         outcome.save(db)
+        if step.stage == "translate":  # even the same translation again removes extract's revision of it
+            runs.outdate(db, "extract")
         seconds = round(time.perf_counter() - started, 2)
         record = runs.Run(step.stage, stored, step.fingerprint, step.basis, seconds, summary)
         runs.record(db, record)

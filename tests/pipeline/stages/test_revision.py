@@ -45,6 +45,12 @@ def test_running_the_later_stages_again_changes_nothing(taiyaku, sample_db, own_
     assert results(own_db) == results(sample_db)
 
 
+def test_translating_again_by_itself_leaves_extract_to_be_redone(taiyaku, sample_db, own_db):
+    taiyaku("translate", "--db", own_db)
+    taiyaku("run", "--db", own_db)
+    assert translations(own_db, "ja", TERM) == translations(sample_db, "ja", TERM) != []
+
+
 @pytest.mark.parametrize("verdict", ["accept", "reject"])
 def test_a_decision_overrules_what_was_mined(taiyaku, own_db, verdict):
     getattr(Database(own_db), verdict)("term", TERM, ENGLISH if verdict == "reject" else "shaking map")
