@@ -100,7 +100,7 @@ def spread(work: Callable[[S, T], R], shared: S, tasks: Iterable[T], *, threads:
 
 @contextmanager
 def meanwhile(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, here: bool = False) -> Iterator[Iterator[R]]:
-    """As `spread`, but the tasks start at once, and the block goes on with other work until it reads their results.
+    """As `spread`, but for a few tasks, which all start at once. The block goes on until it reads their results.
 
     With `here`, `work` may use this machine's files, though not an open database. It then goes to no other host.
     """
@@ -109,7 +109,7 @@ def meanwhile(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, here:
     if worker_count() < 2 or not tasks or has_no_helper:
         yield (work(shared, task) for task in tasks)
         return
-    with _leader.job(work, shared, here) if _leader else _pool(work, shared, min(worker_count(), len(tasks))) as submit:
+    with _leader.job(work, shared, here) if _leader else _pool(work, shared, len(tasks)) as submit:
         futures = [submit(task) for task in tasks]
         yield (future.result() for future in futures)
 

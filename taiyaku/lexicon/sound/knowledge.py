@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from taiyaku.files.cache import is_intact, seal
@@ -11,11 +12,11 @@ from taiyaku.files.output import replacing
 from taiyaku.lexicon.dictionary.bilingual import Dictionary, Gloss
 from taiyaku.lexicon.sound.romaji import fold, romanise
 from taiyaku.lexicon.sound.transliteration import SYLLABLE, Rules, as_heard, learn, varied
-from taiyaku.lexicon.text.english import FUNCTION_WORDS
+from taiyaku.lexicon.text.english import FUNCTION_WORDS, root
 from taiyaku.progress import log
 from taiyaku.spelling import japanese_key
 
-CACHE_FILE = "knowledge-3.jsonl"  # a line for each field of Knowledge
+CACHE_FILE = "knowledge-4.jsonl"  # a line for each field of Knowledge
 KANJI = re.compile("[㐀-鿿々]")
 _ALL_KANJI = re.compile("[㐀-鿿]{1,5}")
 _ALL_KATAKANA = re.compile("[ァ-ヶー]{2,16}")
@@ -29,7 +30,9 @@ class Knowledge(NamedTuple):
     loans: Rules  # katakana syllable -> English letters
     readings: Rules  # kanji -> folded romaji
     entries: list[str]  # short words with kanji
-    meanings: list[dict[str, float]]  # for each entry, the weight of the English words in its glosses
+    gloss_words: list[str]  # the English words of their glosses
+    gloss_roots: list[str]  # of each
+    meanings: list[list[float]]  # entries by gloss words, as the three arrays of a CSR matrix: weights, indices, starts
 
 
 def load_knowledge(dictionary: Dictionary) -> Knowledge:
@@ -71,8 +74,13 @@ def _learn(dictionary: Dictionary) -> Knowledge:
             merged[fold(romanise(kana))] += probability
         kanji[unit] = [(letters, p) for letters, p in merged.items() if _LETTERS.fullmatch(letters)]
     katakana = learn([(SYLLABLE.findall(word), as_heard(letters)) for word, letters in loans.items()], longest=6)
-    rounded = [{word: round(weight, 3) for word, weight in words.items()} for words in meanings.values()]
-    return Knowledge(katakana, kanji, list(meanings), rounded)
+    numbers: dict[str, int] = {}
+    matrix: list[list[float]] = [
+        [min(round(weight, 3), 1) for words in meanings.values() for weight in words.values()],
+        [numbers.setdefault(word, len(numbers)) for words in meanings.values() for word in words],
+        [0, *accumulate(map(len, meanings.values()))],
+    ]
+    return Knowledge(katakana, kanji, list(meanings), list(numbers), list(map(root, numbers)), matrix)
 
 
 def _add_meanings(meanings: dict[str, float], glosses: list[Gloss]) -> None:

@@ -6,12 +6,9 @@ from scipy import sparse
 from taiyaku.lexicon.sound.knowledge import KANJI, MEANING_LENGTH, Knowledge
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
-from taiyaku.lexicon.terms.occurrences import span_hashes, stretches
-from taiyaku.lexicon.text.english import root
+from taiyaku.lexicon.terms.occurrences import character_hashes, stretches
 from taiyaku.numeric.ragged import (
-    HASH_BASE,
     code_points,
-    offsets,
     only_rows,
     owners,
     positions,
@@ -31,14 +28,11 @@ class KanjiMeanings:
 
     def __init__(self, ja: JapaneseTerms, en: EnglishTerms, knowledge: Knowledge) -> None:
         self._entries = knowledge.entries
-        meanings = knowledge.meanings
-        vocabulary: dict[str, int] = {}
-        columns = [vocabulary.setdefault(word, len(vocabulary)) for words in meanings for word in words]
-        weights = np.minimum([weight for words in meanings for weight in words.values()], 1)
-        entries = table(owners(offsets(list(map(len, meanings)))), columns, weights, (len(meanings), len(vocabulary)))
-        self.entry_glosses, self.gloss_words = entries, list(vocabulary)
+        vocabulary, (weights, columns, starts) = knowledge.gloss_words, map(np.array, knowledge.meanings)
+        entries = table(owners(starts), columns, weights, (len(self._entries), len(vocabulary)))
+        self.entry_glosses, self.gloss_words = entries, vocabulary
         words = np.array([en.words.get(word, -1) for word in vocabulary], np.int32)
-        roots = np.array([en.roots.get(root(word), -1) for word in vocabulary], np.int32)
+        roots = np.array([en.roots.get(root, -1) for root in knowledge.gloss_roots], np.int32)
         roots[words >= 0] = en.word_root[words[words >= 0]]
         self._meanings = entries @ grouping(roots, len(en.roots)).T, entries @ grouping(words, len(en.words)).T
         # Spellings of one word have the same glosses.
@@ -48,8 +42,7 @@ class KanjiMeanings:
         everywhere = np.ones(len(codes), bool)
         first, end = stretches(everywhere, everywhere, np.diff(self._piece_entry, prepend=-1) == 0, MEANING_LENGTH + 2)
         self._piece_entry = self._piece_entry[first]
-        characters = codes.astype(np.uint64), np.full(len(codes), HASH_BASE)
-        self._piece_hashes = span_hashes(np.arange(len(codes), dtype=np.int32), first, end, *characters)
+        self._piece_hashes = character_hashes(codes, first, end)
         self._entry_kanji = _kanji(self._entries)
         self.term_kanji = _kanji(ja.in_kanji)
 

@@ -7,7 +7,7 @@ from numba import njit
 from scipy import sparse
 
 from taiyaku.lexicon.text.corpus import Corpus, Pos
-from taiyaku.numeric.ragged import group_max, offsets, owners, ranges, table, text_hashes
+from taiyaku.numeric.ragged import HASH_BASE, group_max, offsets, owners, ranges, table, text_hashes
 
 
 class Texts:
@@ -142,6 +142,13 @@ def span_hashes(
         for at in range(start[span], end[span]):
             result[span] = result[span] * multipliers[tokens[at]] + hashes[tokens[at]]
     return result
+
+
+def character_hashes(codes: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """What `text_hashes` gives for each stretch of these code points."""
+    each = np.arange(len(codes), dtype=np.int32)
+    spans = start.astype(np.int32), end.astype(np.int32)
+    return span_hashes(each, *spans, codes.astype(np.uint64), np.full(len(codes), HASH_BASE))
 
 
 @njit(cache=True, nogil=True)

@@ -27,7 +27,7 @@ from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.progress import track
 
 MANY_TEXTS = 50_000  # on a side, past which fewer candidates are sought for each
-TEXTS_PER_TASK = 10_000
+TEXTS_PER_TASK = 1500
 CALIBRATION_TEXTS = 400
 ROWS_PER_BLOCK = 100_000
 MOST_CONFIDENCE = 0.9999  # 1 is a reviewer's

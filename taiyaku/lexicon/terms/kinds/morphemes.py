@@ -10,8 +10,9 @@ from sklearn.preprocessing import normalize
 from taiyaku.lexicon.terms.collection import Collection, View
 from taiyaku.lexicon.terms.evidence import EvidenceKind, Features, Pairs, Shortlists
 from taiyaku.lexicon.terms.japanese import NAME
+from taiyaku.lexicon.terms.occurrences import character_hashes
 from taiyaku.lexicon.titles.morphemes import kanji_runs
-from taiyaku.numeric.ragged import offsets, only_rows, owners, ranges, row_sums, table
+from taiyaku.numeric.ragged import code_points, offsets, only_rows, owners, ranges, row_sums, table
 from taiyaku.numeric.search import Index, as_matrix
 from taiyaku.numeric.vectors import max_product, paired_dots, scale_columns, scale_rows, strongest
 
@@ -32,9 +33,8 @@ class Morphemes(EvidenceKind):
     def __init__(self, collection: Collection) -> None:
         super().__init__(collection)
         ja, en, kanji = collection.ja, collection.en, collection.kanji
-        pieces: dict[str, int] = {}
-        self._word_pieces = _pieces(list(en.words), pieces, grow=True)
-        self._entry_pieces = (kanji.entry_glosses @ _pieces(kanji.gloss_words, pieces, grow=False)).minimum(1)
+        self._word_pieces, gloss_pieces = _pieces(list(en.words), kanji.gloss_words)
+        self._entry_pieces = (kanji.entry_glosses @ gloss_pieces).minimum(1)
         self._phrase_words = table(owners(en.word_starts), en.term_words, 1, (len(en), len(en.words)))
         is_long = np.array([len(word) >= LONG_WORD for word in en.words], np.float32)
         notable = (en.frequency > 1) | (en.traits["en_heading"] > 0)
@@ -86,12 +86,17 @@ class Morphemes(EvidenceKind):
         return starts, by_character, max_product(own, by_character)
 
 
-def _pieces(words: list[str], numbers: dict[str, int], grow: bool) -> sparse.csr_array:
-    """Words by pieces. With `grow`, a new piece is added to `numbers`; else it is left out."""
-    found = [(row, word[at : at + PIECE]) for row, word in enumerate(words) for at in range(len(word) - PIECE + 1)]
-    cells = [(row, numbers.setdefault(piece, len(numbers))) for row, piece in found if grow or piece in numbers]
-    rows, columns = np.array(cells).reshape(-1, 2).T
-    return table(rows, columns, 1, (len(words), len(numbers) or 1))
+def _pieces(words: list[str], others: list[str]) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Both lists by the pieces of `words`, which are numbered as they first appear."""
+    starts, codes = code_points(words + others)
+    word = owners(starts)
+    first = np.flatnonzero(np.arange(len(codes)) + PIECE <= starts[word + 1])
+    hashes = character_hashes(codes, first, first + PIECE)
+    _, appears, piece = np.unique(hashes, return_index=True, return_inverse=True)
+    count = int((word[first[appears]] < len(words)).sum())
+    piece = np.argsort(np.argsort(appears))[piece]
+    found = table(word[first[piece < count]], piece[piece < count], 1, (len(starts) - 1, count or 1))
+    return found[: len(words)], found[len(words) :]
 
 
 def _stretches(keys: list[str]) -> tuple[np.ndarray, sparse.csr_array, list[str]]:
