@@ -7,9 +7,12 @@ from itertools import compress
 
 import numpy as np
 
+from taiyaku.db.bulk import insert_rows
+
 Row = tuple[
     int, int, str, str, str, str, bool, int
 ]  # category, source, url, title, text, structure, is synonym, digest
+_COLUMNS = "category_id, source_id, url, title, text, structure, is_synonym, digest"
 _STORED = np.dtype([("digest", np.int64), ("id", np.int64), ("category", np.int64), ("source", np.int64)])
 
 
@@ -36,11 +39,7 @@ class Listings:
             rows = self._without_known(rows)
         self._new_digests.extend([row[-1] for row in rows])
         self._new_sources.extend([row[1] for row in rows])
-        self._db.executemany(
-            "INSERT INTO documents (category_id, source_id, url, title, text, structure, is_synonym, digest) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            rows,
-        )
+        insert_rows(self._db, "documents", _COLUMNS, rows)
 
     def _without_known(self, rows: list[Row]) -> list[Row]:
         stored = self._stored

@@ -1,5 +1,6 @@
 """Reading one language's categories and documents, in the order that every stage's arrays use."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 
@@ -8,9 +9,10 @@ _CATEGORIES = "FROM categories WHERE lang = ? ORDER BY path"
 _DOCUMENTS = """FROM categories CROSS JOIN documents ON documents.category_id = categories.id {}
     WHERE lang = ? ORDER BY path, documents.url, documents.id"""
 _BODY = "documents.text || coalesce(char(10) || pages.text, '')"
+_BY_IDS = "FROM json_each(?) AS wanted CROSS JOIN {0} ON {0}.id = wanted.value"
 _WRITTEN = {
-    "categories": "SELECT name, description, '' FROM categories WHERE id = ?",
-    "documents": f"SELECT title, {_BODY}, structure FROM documents LEFT JOIN pages USING (url) WHERE id = ?",
+    "categories": f"SELECT name, description, '' {_BY_IDS.format('categories')}",
+    "documents": f"SELECT title, {_BODY}, structure {_BY_IDS.format('documents')} LEFT JOIN pages USING (url)",
 }
 
 
@@ -41,7 +43,11 @@ def texts(db: sqlite3.Connection, lang: str) -> Iterator[tuple[str, str]]:
 
 def written(db: sqlite3.Connection, table: str, ids: Iterable[int]) -> Iterator[tuple[str, str, str]]:
     """Title, body and structure of some `categories` or `documents`, with the bodies that `texts` gives."""
-    return (db.execute(_WRITTEN[table], (each,)).fetchone() for each in ids)
+    return db.execute(_WRITTEN[table], [json.dumps(list(ids))])
+
+
+def urls(db: sqlite3.Connection, ids: list[int]) -> list[str]:
+    return [url for (url,) in db.execute(f"SELECT url {_BY_IDS.format('documents')}", [json.dumps(ids)])]
 
 
 def given_units(db: sqlite3.Connection) -> Iterator[tuple[int, int, str, str, str, int]]:

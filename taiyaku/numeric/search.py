@@ -1,14 +1,17 @@
 """The nearest rows of one matrix to each row of another."""
 
+from itertools import pairwise
+
 import numpy as np
 from numba import njit
 from scipy import sparse
 
-from taiyaku.numeric.ragged import Rows, offer, rows_of, unsigned
+from taiyaku.numeric.ragged import Rows, offer, owners, rows_of, unsigned
 from taiyaku.parallel import spread
 
 QUERIES_PER_TASK = 2000
 DOTS_PER_TASK = 8_000_000
+ENTRIES_PER_SORT = 50_000  # few enough for the processor's cache
 
 
 def nearest(
@@ -91,15 +94,20 @@ def _search_block(shared: tuple[Rows, Rows, int, int], queries: Rows) -> tuple[n
     return _search(queries, *shared)
 
 
-@njit(cache=True, nogil=True)
 def _sort_by_weight(starts: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> None:
-    for feature in range(len(starts) - 1):
-        start, end = starts[feature], starts[feature + 1]
-        if end - start > 1:
-            order = np.argsort(-weights[start:end], kind="mergesort")
-            old_rows, old_weights = rows[start:end].copy(), weights[start:end].copy()
-            for i in range(end - start):
-                rows[start + i], weights[start + i] = old_rows[order[i]], old_weights[order[i]]
+    """Each feature's entries, in place and heaviest first."""
+    cuts = np.unique(np.searchsorted(starts, [*range(0, starts[-1], ENTRIES_PER_SORT), starts[-1]]))
+    for first, end in pairwise(cuts.tolist()):
+        block = slice(starts[first], starts[end])
+        bits = weights[block].view(np.int32)
+        order = _stable_order(~(bits ^ (bits >> 31 & 0x7FFFFFFF)))  # as integers, these fall as the floats rise
+        order = order[_stable_order(owners(starts[first : end + 1])[order])]
+        rows[block], weights[block] = rows[block][order], weights[block][order]
+
+
+def _stable_order(keys: np.ndarray) -> np.ndarray:
+    """A stable `argsort` of 32-bit integers. NumPy sorts plain values several times faster."""
+    return np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
 
 
 @njit(cache=True, nogil=True)

@@ -1,5 +1,6 @@
 """Workers on this machine."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -32,11 +33,13 @@ def processes(work: Callable[[Any, Any], Any], shared: Any, workers: int) -> Ite
     # A forked worker reads `shared` where it lies; elsewhere forking is unsafe or missing.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(work, shared))
+    gc.freeze()  # on either side of a fork, collecting garbage writes to every object, and so copies it
     try:
         yield lambda task: pool.submit(_run, task)
     except BrokenProcessPool as error:
         raise TaiyakuError("a worker process was killed; if memory ran out, set TAIYAKU_WORKERS lower") from error
     finally:
+        gc.unfreeze()
         pool.shutdown(cancel_futures=True)
 
 

@@ -48,7 +48,7 @@ CREATE TABLE documents (
     -- segment as it was given, if that had access keys (_Open).
     structure   TEXT NOT NULL DEFAULT ''
 );
-CREATE INDEX documents_category ON documents (category_id);
+CREATE INDEX documents_category ON documents (category_id, url);  -- the order in which the stages read them
 
 -- The sources that brought a document too, besides its own.
 CREATE TABLE shared_documents (

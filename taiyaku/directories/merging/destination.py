@@ -11,7 +11,7 @@ from scipy import sparse
 from taiyaku.directories.alignment.classifier import Classifier
 from taiyaku.directories.alignment.shape import Shape
 from taiyaku.directories.alignment.space import Effort, Space
-from taiyaku.numeric.ragged import Rows, rows_of
+from taiyaku.numeric.ragged import Rows, rows_of, unsigned
 from taiyaku.numeric.search import Index, as_pairs, nearest_dense
 from taiyaku.numeric.vectors import distinct, dot
 
@@ -21,6 +21,8 @@ USUAL_WEIGHTS = np.array([8, 7, 3, 8], np.float32)  # log odds for each unit
 PRESENT, FULLY_PRESENT = 0.02, 3
 EMPTY_SIZE = 0.5  # the listings that a category without any is worth
 MOST_DENSE_CELLS = 10_000_000  # of vectors that every text is compared with; a larger tree is searched by words alone
+# A table of so many flags stays in the processor's cache, and spares most look-ups in a dense row that would not.
+SIEVE = 1 << 14
 
 
 class Vectors(NamedTuple):
@@ -111,25 +113,30 @@ def _measure(
 ) -> tuple[np.ndarray, np.ndarray]:
     measures, nearest = np.zeros((len(rows), 4), np.float32), np.full(len(rows), -1)
     text, features, total = np.zeros(width, np.float32), text_words[1][:0], 0.0
+    (starts, node_words, weights), sieve = words, np.zeros(SIEVE, np.bool_)
     # Candidates share ancestors, so each node is compared with a text once.
     compared, cosines, present = np.full(len(parent), -1), np.zeros(len(parent)), np.zeros(len(parent))
     for pair in range(len(rows)):
         row, node = rows[pair], nodes[pair]
         if pair == 0 or row != rows[pair - 1]:
-            text[features] = 0
+            for feature in features:
+                text[feature] = sieve[feature % SIEVE] = 0
             first, end = text_words[0][row], text_words[0][row + 1]
             features = text_words[1][first:end]
-            text[features], total = text_words[2][first:end], np.sqrt(text_words[2][first:end]).sum() + 1e-9
+            total = 1e-9
+            for cell, feature in enumerate(features, first):
+                text[feature], sieve[feature % SIEVE] = text_words[2][cell], True
+                total += np.sqrt(text_words[2][cell])
         above = node
         depth = 0
         while above > 0:
             if compared[above] != row:
                 compared[above], cosines[above], present[above] = row, 0, 0
-                for cell in range(words[0][above], words[0][above + 1]):
-                    weight = text[words[1][cell]]
-                    if weight > 0:
-                        cosines[above] += weight * words[2][cell]
-                        present[above] += np.sqrt(weight) * np.log1p(words[2][cell] / PRESENT)
+                for at in range(unsigned(starts[above]), unsigned(starts[above + 1])):
+                    word = unsigned(node_words[at])
+                    if sieve[word % unsigned(SIEVE)] and text[word] > 0:
+                        cosines[above] += text[word] * weights[at]
+                        present[above] += np.sqrt(text[word]) * np.log1p(weights[at] / PRESENT)
             measures[pair, 3] += present[above] / (total * FULLY_PRESENT)
             above = parent[above]
             depth += 1

@@ -89,6 +89,7 @@ def list_candidates(
     """By language, then by word."""
     japanese, english = vocabularies["ja"], vocabularies["en"]
     guesser = Guesser(dictionary, (word.text for word in english.words))
+    guesser.expect(japanese.words)
     forward = [english_candidates(word, dictionary, english.numbers, guesser, rejected) for word in japanese.words]
     backward: dict[str, list[Candidate]] = defaultdict(list)
     for word, candidates in zip(japanese.words, forward, strict=True):

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+import numpy as np
+
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.senses.words import Word
 from taiyaku.lexicon.sound.knowledge import load_loans
@@ -29,6 +31,7 @@ class Guesser:
         """`english` has the words of the English side."""
         self._dictionary = dictionary
         self._spellings = [text.lower() for text in english if text.isalpha()]
+        self._alike: dict[str, dict[int, float]] = {}  # by katakana, the chance of each of the spellings
 
     def guesses(self, word: Word) -> Iterator[tuple[str, str, float]]:
         """Translation, origin and weight."""
@@ -48,14 +51,25 @@ class Guesser:
             if len(parts) > 1:
                 yield " ".join(parts), "parts", BY_PARTS
 
+    def expect(self, words: Iterable[Word]) -> None:
+        """Sound out together those that are likely to be asked about, which is quicker than one at a time."""
+        keys = [word.key for word in words if not word.loan and _KATAKANA.fullmatch(word.text)]
+        self._sound_out([key for key in keys if not self._dictionary.has("ja", key)])
+
     def _sound_alikes(self, katakana: str) -> Iterator[tuple[str, str, float]]:
-        _, words, firsts, ends, chances = self._loanwords.find(code_points([katakana]))
-        whole = (ends - firsts == len(katakana)) & (chances >= LEAST_CHANCE)
+        self._sound_out([] if katakana in self._alike else [katakana])
+        best = Counter(self._alike[katakana]).most_common(SOUND_ALIKES)
+        return ((self._spellings[word], "sound", chance) for word, chance in best)
+
+    def _sound_out(self, katakana: list[str]) -> None:
+        if not katakana:
+            return
+        keys, words, firsts, ends, chances = self._loanwords.find(spelled := code_points(katakana))
+        whole = (ends - firsts == np.diff(spelled[0])[keys]) & (chances >= LEAST_CHANCE)
+        self._alike |= {key: {} for key in katakana}
         # A word that several rules reach keeps its best chance.
-        best = {
-            word: chance for chance, word in sorted(zip(chances[whole].tolist(), words[whole].tolist(), strict=True))
-        }
-        return ((self._spellings[word], "sound", chance) for word, chance in Counter(best).most_common(SOUND_ALIKES))
+        for chance, word, key in sorted(zip(*(each[whole].tolist() for each in (chances, words, keys)), strict=True)):
+            self._alike[katakana[key]][word] = chance
 
     def _split(self, text: str, shortest: int) -> list[str]:
         """The translations of the fewest dictionary words that spell `text`; nothing if none do."""

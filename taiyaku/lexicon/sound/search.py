@@ -11,6 +11,7 @@ from numba import njit
 from taiyaku.lexicon.sound.romaji import fold
 from taiyaku.lexicon.sound.transliteration import Rules, as_heard
 from taiyaku.numeric.ragged import HASH_BASE, Ragged, code_points, offsets, text_hashes
+from taiyaku.parallel import spread
 
 _LETTERS = re.compile("[a-z]{2,30}")
 LONGEST_PIECE = 10
@@ -18,6 +19,8 @@ LONGEST_PIECE = 10
 SLACK, KANJI_COST, KANA_COST = 5.0, 2.4, 1.2
 LENIENT = 2.5  # times that cost: names from other languages (エーラス, Ehlers) follow English rules loosely
 MAX_STEPS = 3000
+KEYS_PER_TASK = 500
+USUAL_MATCHES = 200  # that there is room for at first, for each character
 FIRST_LETTER, LETTER_N, LETTER_O = ord("a"), ord("n") - ord("a"), ord("o") - ord("a")
 GENITIVE_COST = 2.0  # of the unwritten "no" in 正四位上, Shoshii-no-jo
 
@@ -61,12 +64,22 @@ class Sounds:
 
     def find(self, keys: Ragged) -> tuple[np.ndarray, ...]:
         """For each match: the key, the English word, its first and end character, and P(letters)^(1 / characters)."""
-        capacity = 40 * len(keys[0])
+        starts, codes = keys
+        firsts = range(0, len(starts) - 1 or 1, KEYS_PER_TASK)
+        bounds = (starts[first : first + KEYS_PER_TASK + 1] for first in firsts)
+        tasks = ((each - each[0], codes[each[0] : each[-1]]) for each in bounds)
+        found, strengths = zip(*spread(Sounds._find, self, tasks, threads=True), strict=True)
+        for first, matches in zip(firsts, found, strict=True):
+            matches[:, 0] += first
+        return (*np.concatenate(found).T, np.concatenate(strengths))
+
+    def _find(self, keys: Ragged) -> tuple[np.ndarray, np.ndarray]:
+        capacity = USUAL_MATCHES * len(keys[1])
         while True:
             found, strength = np.empty((capacity, 4), np.int32), np.empty(capacity, np.float32)
             size = _search(keys, self.trie, self.rules, self.romaji, self.allowance, found, strength)
             if size <= capacity:
-                return (*found[:size].T, strength[:size])
+                return found[:size], strength[:size]
             capacity = size
 
 

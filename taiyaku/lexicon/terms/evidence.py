@@ -48,6 +48,10 @@ class Pairs(NamedTuple):
     def take(self, rows: np.ndarray) -> "Pairs":
         return Pairs(self.ja[rows], self.en[rows], self.features[rows], self.names)
 
+    def bare(self) -> "Pairs":
+        """Without the features, which take most of the memory."""
+        return Pairs(self.ja, self.en, np.zeros((len(self.ja), 0), np.float32), ())
+
     def adding(self, columns: Features) -> "Pairs":
         features = np.column_stack([self.features, *(values.astype(np.float32) for values in columns.values())])
         return Pairs(self.ja, self.en, features, (*self.names, *columns))

@@ -6,8 +6,6 @@ from scipy import sparse
 
 from taiyaku.lexicon.terms.collection import Collection
 from taiyaku.lexicon.terms.evidence import Pairs
-from taiyaku.lexicon.terms.glosses import LISTED
-from taiyaku.lexicon.terms.lessons import verdicts
 from taiyaku.lexicon.terms.occurrences import Occurrences
 from taiyaku.numeric.ragged import Rows, group_max, offer, owners, row_sums, rows_of
 from taiyaku.numeric.vectors import cells, ranks, scale_rows, strongest
@@ -25,13 +23,6 @@ def worth_showing(terms: np.ndarray, confidence: np.ndarray) -> np.ndarray:
     rank = ranks(terms, confidence)
     kept = np.flatnonzero((rank == 0) | (rank < CANDIDATES) & (confidence >= LEAST_RIVAL))
     return kept[np.lexsort((rank[kept], terms[kept]))]
-
-
-def is_new(collection: Collection, pairs: Pairs) -> np.ndarray:
-    """Marks the pairs that the dictionary lacks."""
-    new = ~collection.glosses.known[pairs.ja]
-    new[~new] = verdicts(collection, pairs.take(~new), names=True) != LISTED
-    return new
 
 
 def typicality(collection: Collection) -> np.ndarray:

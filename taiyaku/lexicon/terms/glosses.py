@@ -73,6 +73,11 @@ class Glosses:
         self.only_a_name = self.known.copy()
         self.only_a_name[[term for term, gloss in flat if gloss.origin != "name"]] = False
 
+    def lists(self, term: int, key: str) -> bool:
+        """Whether the dictionary has this English key for the term, if only as a name."""
+        forms = {form for gloss in self.listed.get(term, ()) for form in _forms(gloss.key)}
+        return bool(forms) and not forms.isdisjoint(_forms(key))
+
     def verdicts(self, term: int, phrases: list[str], names: bool) -> list[int]:
         """LISTED, DERIVED, ROMANISED or WRONG for each English phrase.
 

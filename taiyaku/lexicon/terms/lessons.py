@@ -66,8 +66,8 @@ def make_lessons(panel: Panel, hidden: np.ndarray) -> Lessons:
     return Lessons(Pairs.join(list(pairs)), *map(np.concatenate, marks))
 
 
-def verdicts(collection: Collection, pairs: Pairs, names: bool) -> np.ndarray:
-    """What `Glosses.verdicts` says of each pair. Without `names`, a common word's use as a name does not count."""
+def verdicts(collection: Collection, pairs: Pairs) -> np.ndarray:
+    """What `Glosses.verdicts` says of each pair. A common word's use as a name does not count."""
     texts: dict[tuple[int, bool], str] = {}
     found = []
     for term, rows in groupby(zip(pairs.ja.tolist(), pairs.en.tolist(), strict=True), lambda row: row[0]):
@@ -75,7 +75,7 @@ def verdicts(collection: Collection, pairs: Pairs, names: bool) -> np.ndarray:
         phrases = [
             texts.get((en, verb)) or texts.setdefault((en, verb), collection.en.text(en, verb)) for _, en in rows
         ]
-        found += collection.glosses.verdicts(term, phrases, names or collection.ja.kind[term] == NAME)
+        found += collection.glosses.verdicts(term, phrases, collection.ja.kind[term] == NAME)
     return np.array(found, np.int8)
 
 
@@ -87,7 +87,7 @@ def _fold(panel: Panel, hidden: np.ndarray) -> Lessons:
 def _marked(view: View, pairs: Pairs) -> Lessons:
     """The answer is a listed translation. Where the documents show which one they use, it is that one, as they
     write it: save for 保存, and not preservation."""
-    verdict = verdicts(view.collection, pairs, names=False)
+    verdict = verdicts(view.collection, pairs)
     starts = np.append(np.searchsorted(pairs.ja, view.terms), len(pairs.ja))
     opposite = Opposite(view, view.translations)
     tally = opposite.tally(view.terms, (starts, pairs.en))

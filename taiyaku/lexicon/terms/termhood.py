@@ -78,7 +78,7 @@ def keyness(collection: Collection, best: Pairs) -> np.ndarray:
     sentences = (np.bincount(uses // forms, minlength=len(ja)) * ja.traits["ja_alone"].clip(LEAST_ALONE))[best.ja]
     here = ZIPF_OF_CERTAINTY + np.log10(sentences / len(ja.token_term))
 
-    english = english_zipf(en)[best.en] - FURTHER_WORD * (best.column("en_words") - 1)
+    english = english_zipf(en)[best.en] - FURTHER_WORD * (en.traits["en_words"][best.en].astype(np.float32) - 1)
     japanese = japanese_zipf(ja)[best.ja]
     general = np.maximum(japanese, english).clip(RAREST)
     attested = collection.glosses.known | (ja.traits["ja_heading"] > 0)

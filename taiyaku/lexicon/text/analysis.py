@@ -15,7 +15,7 @@ from taiyaku.parallel.batching import batched
 from taiyaku.spelling import normalise
 
 ANALYSERS: dict[str, ModuleType] = {"ja": japanese, "en": english}
-BATCH_CHARACTERS = 250_000
+BATCH_CHARACTERS = 400_000
 BATCH_TYPES = 20_000
 
 

@@ -34,6 +34,9 @@ from taiyaku.pipeline.stages.mined_texts import PairedTexts, best_texts, paired_
 from taiyaku.pipeline.stages.outcome import Outcome
 from taiyaku.pipeline.stages.sense_rows import revising
 
+# Past so many Japanese tokens, the collection is let go before the senses are revised, since both would not fit.
+MOST_TOKENS_TO_OVERLAP = 3_000_000
+
 
 def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     sides = Side(db, "ja"), Side(db, "en")
@@ -47,17 +50,21 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
     notes = ["There is no text to find terms in."]
     if collection:
         mined = mine(collection, settings.seed, settings.without, _encoder(settings))
-        rows = LexiconRows(collection, mined, sides, decided, dictionary)
+        rows, (estimated, notes) = LexiconRows(collection, mined, sides, decided, dictionary), _describe(mined.estimate)
+        del mined
         concepts = ConceptRows(
             BothTerms(collection.ja, collection.en), rows.pairs(), decided, dictionary, settings.seed
         )
+        if len(collection.ja.token_term) > MOST_TOKENS_TO_OVERLAP:
+            rows.finish()
+        del collection
         learning = LANGUAGES if settings.senses in SENSES_IN_CONTEXT else ()
         senses = {lang: concepts.senses(lang, settings.senses == "clustered") for lang in learning}
         with revising(db, sides, senses) as revised:
-            tables |= rows.tables() | concepts.tables
-            summary = {**rows.counts(), "new against": editions.describe(settings.dictionaries)}
+            counts, lexicon = rows.finish()
             revision = revised()
-        estimated, notes = _describe(mined.estimate)
+        tables |= lexicon | concepts.tables
+        summary = {**counts, "new against": editions.describe(settings.dictionaries)}
         summary |= {"concepts with synonyms": concepts.count, **estimated}
         summary["confident sentence pairs"] = confident_units(sentence_pairs)
     summary["words translated again"] = len(revision.words)

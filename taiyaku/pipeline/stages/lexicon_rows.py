@@ -16,7 +16,7 @@ from taiyaku.lexicon.terms.japanese import KINDS
 from taiyaku.lexicon.terms.mining import Mined
 from taiyaku.numeric.vectors import ranks
 from taiyaku.pipeline.collection import Side
-from taiyaku.pipeline.stages.memory_rows import Quoter
+from taiyaku.pipeline.stages.memory_rows import quote
 from taiyaku.spelling import english_key
 
 LEAST_SIGNAL = 0.05
@@ -33,8 +33,7 @@ class LexiconRows:
         dictionary: Dictionary,
     ) -> None:
         self._collection, self._matches = collection, mined.matches
-        self._ja, self._en = Quoter(sides[0], collection.ja.texts), Quoter(sides[1], collection.en.texts)
-        self._category_ids = sides[0].tree.ids
+        self._sides, self._category_ids = sides, sides[0].tree.ids
         shown = findings.worth_showing(mined.pairs.ja, mined.confidence)
         terms, phrases = mined.pairs.ja[shown].tolist(), mined.pairs.en[shown].tolist()
         texts = [collection.en.text(en, collection.ja.is_verb(ja)) for ja, en in zip(terms, phrases, strict=True)]
@@ -46,7 +45,7 @@ class LexiconRows:
             first.setdefault((collection.ja.keys[term], key), row)
         unwanted = dismissed(decided)
         kept = np.array([row for pair, row in first.items() if pair not in rejected and pair[0] not in unwanted], int)
-        self._pairs, self._confidence = mined.pairs.take(shown[kept]), mined.confidence[shown[kept]].round(4)
+        self._pairs, self._confidence = mined.pairs.bare().take(shown[kept]), mined.confidence[shown[kept]].round(4)
         self._signals = {kind: strength[shown[kept]] for kind, strength in mined.strengths.items()}
         self._english = [(texts[row], keys[row]) for row in kept.tolist()]
         self._rank = ranks(self._pairs.ja, self._confidence) + 1
@@ -54,16 +53,25 @@ class LexiconRows:
         best = self._pairs.take(self._rank == 1)
         self._is_term, self._keyness = termhood.is_term(collection, best), termhood.keyness(collection, best)
         self._terms_in_rows = list(self._term_rows())
+        self._finished: tuple[dict[str, int], dict[str, list[tuple]]] | None = None
 
     @cached_property
     def _is_new(self) -> np.ndarray:
-        return findings.is_new(self._collection, self._pairs)
+        pairs = zip(self._pairs.ja.tolist(), self._english, strict=True)
+        return np.array([not self._collection.glosses.lists(term, key) for term, (_, key) in pairs], bool)
 
     @cached_property
     def _categories(self) -> sparse.coo_array:
         return findings.categories(self._collection, self._pairs).tocoo()
 
-    def counts(self) -> dict[str, int]:
+    def finish(self) -> tuple[dict[str, int], dict[str, list[tuple]]]:
+        """The figures for the summary, and the tables. The first call makes them, and lets the collection go."""
+        if not self._finished:
+            self._finished = self._counts(), self._tables()
+            del self._collection, self._matches
+        return self._finished
+
+    def _counts(self) -> dict[str, int]:
         confident = (self._confidence >= CONFIDENT) & (self._rank == 1) & self._is_term[self._term_row]
         return {
             "terms": len(self._terms),
@@ -80,7 +88,7 @@ class LexiconRows:
             found.append(TermPair(ja, key, *english, confidence, reading, kind, frequency, is_term))
         return found
 
-    def tables(self) -> dict[str, list[tuple]]:
+    def _tables(self) -> dict[str, list[tuple]]:
         """Built in full here, so that the write lock is held only for the inserts."""
         places = self._categories
         columns = places.row + 1, self._category_ids[places.col], places.data.astype(float).round(3)
@@ -126,6 +134,6 @@ class LexiconRows:
         left, right = findings.examples(self._collection, self._pairs, self._matches)
         left[self._confidence < LEAST_FOR_MORE_EXAMPLES, 1:] = -1
         pairs, places = np.nonzero(left >= 0)
-        columns = pairs + 1, places + 1, left[pairs, places], right[pairs, places]
-        for pair, rank, ja, en in zip(*(column.tolist() for column in columns), strict=True):
-            yield pair, rank, self._ja.sentence(ja), self._en.sentence(en), self._ja.source(ja), self._en.source(en)
+        ja, ja_sources = quote(self._sides[0], self._collection.ja.texts, left[pairs, places])
+        en, en_sources = quote(self._sides[1], self._collection.en.texts, right[pairs, places])
+        return zip((pairs + 1).tolist(), (places + 1).tolist(), ja, en, ja_sources, en_sources, strict=True)

@@ -1,7 +1,6 @@
 """The translation memory of a database: its units as rows, and its sentences as they were written."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from taiyaku.conventions import CONFIDENT, LANGUAGES
 from taiyaku.db import texts as stored
 from taiyaku.db.decisions import Decision
-from taiyaku.db.texts import document_urls
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.memory.in_order import SentenceAligner
 from taiyaku.lexicon.memory.links import RowPairs
@@ -61,25 +59,13 @@ class Memory:
         return rows, RowPairs(self._numbers[0][left.astype(int)], self._numbers[1][right.astype(int)], weights)
 
 
-class Quoter:
-    """The sentences of the texts that are mined, as they were written, with their sources."""
-
-    def __init__(self, side: Side, texts: Texts) -> None:
-        self._side, self._texts = side, texts
-        self._sources = _sources(side, texts.rows)
-        self._text, self._starts = texts.sentence_text.tolist(), texts.corpus.text_starts.tolist()
-        self._sentences = cache(self._read)
-
-    def sentence(self, sentence: int) -> str:
-        text = self._text[sentence]
-        return self._sentences(text)[sentence - self._starts[text]]
-
-    def source(self, sentence: int) -> str:
-        return self._sources[self._text[sentence]]
-
-    def _read(self, text: int) -> list[str]:
-        (written,) = _written(self._side, self._texts.rows[text : text + 1])
-        return text_sentences(written.title, written.body)
+def quote(side: Side, texts: Texts, sentences: np.ndarray) -> tuple[list[str], list[str]]:
+    """These sentences of the texts that are mined, as they were written, and their sources."""
+    wanted, text = np.unique(texts.sentence_text[sentences], return_inverse=True)
+    written = [text_sentences(each.title, each.body) for each in _written(side, texts.rows[wanted])]
+    sources, places = _sources(side, texts.rows[wanted]), sentences - texts.corpus.text_starts[wanted][text]
+    quoted = [written[row][place] for row, place in zip(text.tolist(), places.tolist(), strict=True)]
+    return quoted, [sources[row] for row in text.tolist()]
 
 
 def confident_units(rows: Iterable[tuple]) -> int:
@@ -111,5 +97,7 @@ def _written(side: Side, rows: np.ndarray) -> Iterator[Written]:
 
 
 def _sources(side: Side, rows: np.ndarray) -> list[str]:
-    sources = [*side.tree.paths, *document_urls(side.db, side.lang)]
-    return [sources[row] for row in rows.tolist()]
+    """`rows` ascend."""
+    tree = side.tree
+    urls = stored.urls(side.db, tree.document_ids[rows[rows >= len(tree)] - len(tree)].tolist())
+    return [tree.paths[row] for row in rows[rows < len(tree)].tolist()] + urls

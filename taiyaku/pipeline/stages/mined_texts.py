@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taiyaku.conventions import LANGUAGES
+from taiyaku.conventions import LANGUAGES, OTHER
 from taiyaku.db import terms as store
+from taiyaku.db.arrays import load_record
 from taiyaku.db.texts import given_units
 from taiyaku.directories.tree import Tree
 from taiyaku.lexicon.memory.links import RowPairs
+from taiyaku.lexicon.senses.translation import Neighbourhood
 from taiyaku.lexicon.terms.occurrences import Texts
+from taiyaku.numeric.ragged import row_sums
 from taiyaku.pipeline.collection import Side
 from taiyaku.shares import note_share
 
-# A larger side is cut to its best-paired texts.
-MAX_TOKENS = 2_500_000
+# A larger side is cut to the texts that the other side bears on most. All of Curlie's Japanese should fit.
+MAX_TOKENS = {"ja": 8_000_000, "en": 2_500_000}
 PRUNED_SHARE = 0.5
 LEAST_PAIRING = 0.1
 
@@ -57,10 +60,14 @@ def best_texts(side: Side, paired: PairedTexts, prune: bool) -> tuple[Texts, np.
     """With the numbers that their sentences have in the whole corpus."""
     corpus = side.corpus
     del side.corpus
+    limit = min(MAX_TOKENS[side.lang], len(corpus.tokens) * (PRUNED_SHARE if prune else 1))
     worth = np.zeros(len(corpus))
-    np.maximum.at(worth, getattr(paired.pairs, side.lang), paired.priority)
+    if len(corpus.tokens) > limit:
+        np.maximum.at(worth, getattr(paired.pairs, side.lang), paired.priority)
+        nearest = load_record(side.db, f"{OTHER[side.lang]}.neighbourhood", Neighbourhood).nearest
+        demand = row_sums(nearest.T)  # how many of the other side's texts have it as their neighbour, by closeness
+        worth += demand / (1 + demand)
     order = np.argsort(-worth, kind="stable")
-    limit = min(MAX_TOKENS, len(corpus.tokens) * PRUNED_SHARE) if prune else MAX_TOKENS
     before = np.cumsum(lengths := np.diff(corpus.text_token_starts)[order]) - lengths
     kept = np.sort(order[before <= limit])
     note_share(f"{LANGUAGES[side.lang]} tokens mined", lengths[before <= limit].sum(), len(corpus.tokens))
