@@ -131,8 +131,8 @@ def cells(matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np
     """matrix[rows[k], columns[k]] for every k."""
     if not matrix.nnz or not len(rows):
         return np.zeros(len(rows), matrix.dtype)
-    matrix.sum_duplicates()  # sorted rows are bisected
-    return matrix[rows, columns]
+    # Sorted rows are bisected. They are sorted in a copy, since another thread may be reading the matrix.
+    return (matrix if matrix.has_sorted_indices else matrix.sorted_indices())[rows, columns]
 
 
 def unit(rows: Any) -> Any:

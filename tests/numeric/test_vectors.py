@@ -63,3 +63,10 @@ def test_centring_removes_what_rows_share_and_keeps_empty_rows():
     assert not found[0].any()
     assert np.linalg.norm(found[1:], axis=1) == pytest.approx(1, abs=1e-5)
     assert (found @ found.T).mean() == pytest.approx(0, abs=0.01)
+
+
+def test_looking_up_cells_leaves_the_matrix_as_it_is():
+    """Threads share matrices, and two that sorted one at once would scramble it."""
+    matrix = sparse.csr_array(([1.0, 2.0, 4.0, 8.0], [2, 0, 2, 1], [0, 3, 4]), (2, 3))
+    assert cells(matrix, np.array([0, 0, 1, 1]), np.array([2, 0, 1, 0])).tolist() == [5, 2, 8, 0]
+    assert matrix.indices.tolist() == [2, 0, 2, 1]
