@@ -28,6 +28,7 @@ USE_FLOOR = 0.05  # a gloss that no neighbour uses stays possible
 HABIT_POWER = 0.3
 TEXTS_PER_TASK = 20_000
 SEARCH_ENTRIES = 1_000_000_000  # of the index, over all texts
+LEAST_BUDGET, FULL_BUDGET = 300, 10_000  # of them, for one text
 CATEGORY_WORDS = 30
 
 
@@ -51,13 +52,17 @@ def text_vectors(counts: sparse.csr_matrix, text_category: np.ndarray, parent: n
     return sparse.csr_matrix(sparse.vstack([unit(pooled), vectors[categories:]], "csr"))
 
 
+def search_budget(texts: int) -> int:
+    """The entries of the index that each text's search reads."""
+    return int(np.clip(SEARCH_ENTRIES // max(texts, 1), LEAST_BUDGET, FULL_BUDGET))
+
+
 def find_neighbours(
     vectors: sparse.csr_matrix, glosses: sparse.csr_matrix, others: sparse.csr_matrix
 ) -> sparse.csr_matrix:
     """Texts by the other language's nearest texts, each row summing to 1."""
-    budget = int(np.clip(SEARCH_ENTRIES // max(vectors.shape[0], 1), 300, 10_000))
     count = NEIGHBOURS if vectors.shape[0] < LARGE else NEIGHBOURS_WHEN_LARGE
-    indices, scores = nearest(vectors, others, count, budget, through=glosses)
+    indices, scores = nearest(vectors, others, count, search_budget(vectors.shape[0]), through=glosses)
     scores **= 2
     return as_matrix(indices, scores / np.maximum(scores.sum(1, keepdims=True), 1e-30), others.shape[0])
 

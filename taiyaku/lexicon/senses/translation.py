@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from taiyaku.conventions import OTHER
+from taiyaku.conventions import LANGUAGES, OTHER
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
 from taiyaku.lexicon.dictionary.entries import Rejected
 from taiyaku.lexicon.senses import choice
@@ -16,6 +16,7 @@ from taiyaku.lexicon.senses.words import FoundWords, WordList, find_words
 from taiyaku.lexicon.text.corpus import Corpus
 from taiyaku.numeric.weighting import document_frequency
 from taiyaku.progress import track
+from taiyaku.shares import note_share
 
 LEAST_PROBABILITY_IN_SEARCH = 0.08
 
@@ -111,6 +112,9 @@ def _translate_side(own: _Side, other: _Side, listed: list[list[Candidate]], met
     else:
         glosses = candidates.glosses(prior, LEAST_PROBABILITY_IN_SEARCH)
         nearest = choice.find_neighbours(own.vectors, glosses, other.vectors)
+        note_share(
+            f"{LANGUAGES[vocabulary.lang]} search depth", choice.search_budget(counts.shape[0]), choice.FULL_BUDGET
+        )
     around = choice.surroundings(nearest, own.text_category, other.found.counts)
     nearby, anywhere = choice.nearby_use(counts, candidates, around)
     if method in ("first", "all"):

@@ -134,6 +134,7 @@ class SentenceMatcher:
         ja_starts, en_starts = self.ja.texts.corpus.text_starts, self.en.texts.corpus.text_starts
         ja_text, en_text, confidence = self.text_pairs
         heights = np.diff(ja_starts)[ja_text].clip(max=MAX_SENTENCES)
+        note_share("sentences of paired texts matched freely", heights.sum(), np.diff(ja_starts)[ja_text].sum())
         pair = owners(offsets(heights))
         sentence = ranges(ja_starts[ja_text], ja_starts[ja_text] + heights)
         widths = np.diff(en_starts)[en_text].clip(max=MAX_SENTENCES)

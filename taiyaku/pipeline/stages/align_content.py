@@ -146,6 +146,7 @@ def _add_encoder(db: sqlite3.Connection, evidence: Evidence, trees: Sequence[Tre
         wanted = place <= ENCODED_TITLES
         if shape is en:
             named = np.isin(nodes, evidence.shortlist[1]) | (len(en) <= MOST_ENCODED)
+            note_share("English names encoded", named[place == 0].sum(), (place == 0).sum())
             wanted &= np.where(place == 0, named, np.isin(nodes, rivals))
         written = (
             tree.names[text]

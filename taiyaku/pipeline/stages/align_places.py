@@ -11,7 +11,7 @@ from taiyaku.db import placements
 from taiyaku.db.arrays import save_record
 from taiyaku.directories.alignment.classifier import Classifier
 from taiyaku.directories.alignment.documents import DocumentPairs
-from taiyaku.directories.alignment.space import PRUNED, Wording
+from taiyaku.directories.alignment.space import PRUNED, THOROUGH, Wording
 from taiyaku.directories.alignment.titles import choose_titles
 from taiyaku.directories.merging import placing
 from taiyaku.directories.merging.bridge import Bridge
@@ -25,6 +25,7 @@ from taiyaku.pipeline.collection import Side
 from taiyaku.pipeline.stages.align_content import wording
 from taiyaku.pipeline.stages.aligner import Aligner
 from taiyaku.progress import track
+from taiyaku.shares import note_share
 
 MANY_TEXTS = 50_000  # on a side, past which fewer candidates are sought for each
 TEXTS_PER_TASK = 1500
@@ -93,7 +94,9 @@ class Placements:
         self._calibrations[lang] = placing.calibrate(*read(sample), own, other, bridge)
         blocks = np.array_split(np.arange(len(nodes)), 1 + len(nodes) // TEXTS_PER_TASK)
         tasks = map(read, track(blocks, f"placing {LANGUAGES[lang]} listings", unit="blocks"))
-        shared = other.with_effort(PRUNED) if len(nodes) > MANY_TEXTS else other, bridge, self._calibrations[lang]
+        searched = other.with_effort(PRUNED) if len(nodes) > MANY_TEXTS else other
+        note_share(f"candidate places for {LANGUAGES[lang]} listings", searched.effort.candidates, THOROUGH.candidates)
+        shared = searched, bridge, self._calibrations[lang]
         return sparse.vstack(list(spread(placing.place, shared, tasks, threads=True)), format="csr")
 
     def _partners(self, side: int, pairs: DocumentPairs) -> sparse.csr_array:
