@@ -25,7 +25,7 @@ class Brackets(EvidenceKind):
         en = collection.en
         self._glosses = bracket_glosses(collection.ja, en)
         explained = asides(en)
-        self._expansions = self._glosses.sign() @ expansions(en, explained)
+        self._expansions = (self._glosses.sign() @ expansions(en, explained)).sorted_indices()
         # What the English text says in brackets about a word's romanisation.
         words = only_rows(collection.phrase_roots, np.diff(en.word_starts) == 1)
         self._asides = collection.sounds.whole_words.sign() @ words.T @ explained

@@ -24,13 +24,13 @@ class Headings(EvidenceKind):
         ja, en, links = collection.ja.found, collection.en.found, collection.category_links
         self._ja, self._en = _alone(ja), _alone(en)
         (ja_names, ja_titles), (en_names, en_titles) = _category_titles(ja, self._ja), _category_titles(en, self._en)
-        self._names = (ja_names @ links @ en_names.T).tocsr()
-        self._other_names = (ja_titles @ links @ en_names.T).tocsr()
-        self._synonyms = (ja_titles @ links @ en_titles.T).tocsr()
+        self._names = (ja_names @ links @ en_names.T).tocsr().sorted_indices()
+        self._other_names = (ja_titles @ links @ en_names.T).tocsr().sorted_indices()
+        self._synonyms = (ja_titles @ links @ en_titles.T).tocsr().sorted_indices()
 
     def prepare(self, view: View) -> None:
         opposite = self._ja @ view.matches
-        self._matched = (opposite @ self._en.T).tocsr()
+        self._matched = (opposite @ self._en.T).tocsr().sorted_indices()
         self._leaving = row_sums(opposite)
 
     def propose(self, terms: np.ndarray) -> sparse.csr_array:
