@@ -1,5 +1,6 @@
 """The `taiyaku` command. Each command parses, calls and prints, and imports its work only when it runs."""
 
+import atexit
 import gc
 import importlib
 import logging
@@ -81,4 +82,5 @@ def main() -> None:
         logging.getLogger().addHandler(logging.NullHandler())
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
+    atexit.register(gc.freeze)  # or Python would spend most of a second collecting what the system frees anyway
     parallel.lead(cli)
