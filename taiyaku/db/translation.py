@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from taiyaku.db.bulk import insert_rows
@@ -56,7 +56,7 @@ class Revision(NamedTuple):
     new_senses: list[tuple]  # as `senses`, then word_id, translation, origin, number, nearby_use
     words: list[int]  # all that are revised
     senses: list[tuple[float, float, int]]  # probability, mined, id
-    choices: list[Iterable[tuple[int, str]]]  # of each language's documents
+    choices: Sequence[Iterable[tuple[int, str]]]  # of each language's documents
     only: dict[str, set[str]] | None = None  # by language, the keys of the words that it is about, if not all
 
 

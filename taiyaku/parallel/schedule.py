@@ -102,7 +102,7 @@ def spread(work: Callable[[S, T], R], shared: S, tasks: Iterable[T], *, threads:
 def meanwhile(work: Callable[[S, T], R], shared: S, tasks: Sequence[T], *, here: bool = False) -> Iterator[Iterator[R]]:
     """As `spread`, but for a few tasks, which all start at once. The block goes on until it reads their results.
 
-    With `here`, `work` may use this machine's files, though not an open database. It then goes to no other host.
+    With `here`, another process of this machine runs `work`, which may then use files, though not an open database.
     """
     # A process that is not forked would spend longer on its imports than on such a task.
     has_no_helper = (here and not _leader.has_neighbour) if _leader else sys.platform != "linux"

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from taiyaku.errors import TaiyakuError
-from taiyaku.parallel import checkpoints, lead, resumable, spread
+from taiyaku.parallel import checkpoints, lead, meanwhile, resumable, spread
 
 
 def add(shared, task):
@@ -60,6 +60,11 @@ def sums():
 def workers():
     pids = set(spread(identify, 0.05, range(30)))
     print(len(pids), os.getpid() in pids, "mpi4py" in sys.modules)
+
+
+def beside():
+    with meanwhile(identify, 0, [0], here=True) as results:
+        print(os.getpid() in results)
 
 
 def count_threads_away_from(leader, task):

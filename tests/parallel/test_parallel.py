@@ -92,6 +92,10 @@ def test_other_ranks_multiply_on_one_thread_as_the_leader_does(monkeypatch):
     assert run("blas_threads", ranks=2).stdout == "{1}\n"
 
 
+def test_a_task_that_needs_this_machine_goes_to_another_rank_on_it():
+    assert run("beside", ranks=2).stdout == "False\n"
+
+
 def test_every_rank_works():
     assert run("workers", ranks=3).stdout == "3 True True\n"
 

@@ -24,7 +24,7 @@ from taiyaku.pipeline.stages.concept_rows import BothTerms, ConceptRows
 from taiyaku.pipeline.stages.memory_rows import Memory, confident_units
 from taiyaku.pipeline.stages.mined_texts import PairedTexts, best_texts, paired_texts
 from taiyaku.pipeline.stages.outcome import Outcome
-from taiyaku.pipeline.stages.sense_rows import revising
+from taiyaku.pipeline.stages.sense_rows import revise
 
 MOST_PAIRED_ANEW = 0.03  # of the Japanese texts, for the mined pairs to be kept
 _RECORD = "mining"
@@ -125,5 +125,4 @@ def _apply(
     # An accepted pair displaces its term's other candidates, which their English words then lose.
     touched = {"ja": japanese, "en": english | {pair.en_key for pair in pairs if pair.ja_key in japanese}}
     senses = {lang: concepts.senses(lang, settings.senses == "clustered", touched[lang]) for lang in LANGUAGES}
-    with revising(db, sides, senses, touched) as revised:
-        return concepts, revised()
+    return concepts, revise(db, sides, senses, touched)

@@ -32,7 +32,7 @@ from taiyaku.pipeline.stages.lexicon_rows import LexiconRows
 from taiyaku.pipeline.stages.memory_rows import Memory, confident_units
 from taiyaku.pipeline.stages.mined_texts import PairedTexts, best_texts, paired_texts
 from taiyaku.pipeline.stages.outcome import Outcome
-from taiyaku.pipeline.stages.sense_rows import revising
+from taiyaku.pipeline.stages.sense_rows import revise
 
 # Past so many Japanese tokens, the collection is let go before the senses are revised, since both would not fit.
 MOST_TOKENS_TO_OVERLAP = 3_000_000
@@ -55,14 +55,13 @@ def compute(db: sqlite3.Connection, settings: Settings) -> Outcome:
         concepts = ConceptRows(
             BothTerms(collection.ja, collection.en), rows.pairs(), decided, dictionary, settings.seed
         )
-        if len(collection.ja.token_term) > MOST_TOKENS_TO_OVERLAP:
+        if is_large := len(collection.ja.token_term) > MOST_TOKENS_TO_OVERLAP:
             rows.finish()
         del collection
         learning = LANGUAGES if settings.senses in SENSES_IN_CONTEXT else ()
         senses = {lang: concepts.senses(lang, settings.senses == "clustered") for lang in learning}
-        with revising(db, sides, senses) as revised:
-            counts, lexicon = rows.finish()
-            revision = revised()
+        revision = revise(db, sides, senses, other_work=None if is_large else rows.finish)
+        counts, lexicon = rows.finish()
         tables |= lexicon | concepts.tables
         summary = {**counts, "new against": editions.describe(settings.dictionaries)}
         summary |= {"concepts with synonyms": concepts.count, **estimated}

@@ -3,7 +3,6 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -40,28 +39,27 @@ class _Stored(NamedTuple):
 _Choices = tuple[np.ndarray, np.ndarray, np.ndarray]  # as `document_choices` takes them
 
 
-@contextmanager
-def revising(
+def revise(
     db: sqlite3.Connection,
     sides: Sequence[Side],
     mined: dict[str, list[MinedSense]],
     only: dict[str, set[str]] | None = None,
-) -> Iterator[Callable[[], tables.Revision]]:
-    """Gives a function that waits for the revision, which is made while the block runs.
+    other_work: Callable[[], object] | None = None,
+) -> tables.Revision:
+    """`mined` has the pairs by language. With `only`, the words of those keys are revised, and the others are left.
 
-    `mined` has the pairs by language. With `only`, the words of those keys are revised, and the others are left.
+    With `other_work`, that is done here while another process revises.
     """
-    trees = {side.lang: side.tree for side in sides}
     stored = {side.lang: _load(side, mined[side.lang]) for side in sides if side.lang in mined}
-
-    def wait() -> tables.Revision:
-        ((rows, choices),) = results
-        return rows._replace(
-            choices=[document_choices(trees[lang], *each) for lang, each in choices.items()], only=only
-        )
-
-    with meanwhile(_revise, stored, [tables.first_free_ids(db, keeping_revised=only is not None)]) as results:
-        yield wait
+    free_ids = tables.first_free_ids(db, keeping_revised=only is not None)
+    if other_work:
+        with meanwhile(_revise, stored, [free_ids], here=True) as results:
+            other_work()
+            ((rows, choices),) = results
+    else:
+        rows, choices = _revise(stored, free_ids)
+    chosen = [document_choices(side.tree, *choices[side.lang]) for side in sides if side.lang in choices]
+    return rows._replace(choices=chosen, only=only)
 
 
 def _load(side: Side, mined: list[MinedSense]) -> _Stored:
