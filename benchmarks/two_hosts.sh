@@ -25,8 +25,9 @@ for host in first second; do
     ip -n taiyaku-$host link set lo up
 done
 
+sleep 2  # MPI passes over a link that has no carrier yet
 cache=$("$bin/python" -c 'from taiyaku.files.cache import cache_folder; print(cache_folder())')
-time TAIYAKU_AS_SSH=$cache FI_PROVIDER=tcp FI_TCP_IFACE=wire UCX_TLS=tcp,self UCX_NET_DEVICES=wire ip netns exec taiyaku-first \
+time TAIYAKU_AS_SSH=$cache UCX_TLS=tcp,self ip netns exec taiyaku-first \
     "$bin/mpiexec" -launcher ssh -launcher-exec "$(realpath "$0")" -localhost $first -hosts $first,$second -n 2 -wdir / \
     "$bin/taiyaku" "$@"
 ip netns exec taiyaku-first grep . /sys/class/net/wire/statistics/{tx,rx}_bytes
