@@ -13,10 +13,12 @@ from taiyaku.lexicon.concepts.contexts import context_vectors
 from taiyaku.lexicon.concepts.graph import build_graph, find_concepts, preference
 from taiyaku.lexicon.concepts.pairs import TermPair, look_up_pair
 from taiyaku.lexicon.dictionary.bilingual import Dictionary
+from taiyaku.lexicon.dictionary.compiling import plain_gloss
 from taiyaku.lexicon.senses.revision import MinedSense
 from taiyaku.lexicon.terms.english import EnglishTerms
 from taiyaku.lexicon.terms.japanese import JapaneseTerms
 from taiyaku.numeric.vectors import grouping
+from taiyaku.spelling import english_key
 
 
 class BothTerms(NamedTuple):
@@ -35,7 +37,10 @@ class ConceptRows:
             for pair in mined
             if pair.confidence and pair.ja_key not in settled and (pair.ja_key, pair.en_key) not in refused
         ]
-        self._decided = {"accepted": accepted, "rejected": [TermPair("", ja, "", en, 0) for ja, en in sorted(refused)]}
+        self._decided = {
+            "accepted": [gloss for gloss in map(_as_gloss, accepted) if gloss.en_key],
+            "rejected": [TermPair("", ja, "", en, 0) for ja, en in sorted(refused)],
+        }
         pairs = accepted + [pair for pair in self._mined if pair.is_term and pair.confidence >= LIKELY]
         rejected = (refused | dictionary.forbidden) - subjects(decided, "accepted")
         concept = find_concepts(build_graph(pairs, dictionary, rejected, partial(contexts, terms)), seed)
@@ -68,6 +73,12 @@ def _seen_from(lang: str, pairs: list[TermPair]) -> Iterator[tuple[str, str, str
     if lang == "ja":
         return ((pair.ja, pair.ja_key, pair.reading, pair.en, pair.en_key) for pair in pairs)
     return ((pair.en, pair.en_key, "", pair.ja, pair.ja_key) for pair in pairs)
+
+
+def _as_gloss(pair: TermPair) -> TermPair:
+    """As translate reads it: without notes in brackets, an article or the "to" of a verb."""
+    english = plain_gloss(pair.en)
+    return pair._replace(en=english, en_key=english_key(english))
 
 
 def _accepted_pairs(mined: list[TermPair], decided: list[Decision]) -> list[TermPair]:

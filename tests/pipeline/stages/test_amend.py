@@ -54,7 +54,7 @@ def marked_db(own_db):
     ("verdict", "ja", "en", "touched"),
     [
         ("accept", TERM, "shaking map", [TERM, ENGLISH]),
-        ("accept", "地震", "tremor", ["地震"]),
+        ("accept", "地震", "a tremor (of the earth)", ["地震"]),
         ("accept", "火山", "rock", ["火山", "rock"]),
         ("reject", TERM, ENGLISH, [TERM, ENGLISH]),
         ("reject", "火山", "volcano", ["火山"]),
