@@ -97,7 +97,8 @@ class Dictionary:
         for ja, ja_key, en, en_key, reading, tags, sense, weight, origin in flatten(usable):
             added["ja"][ja_key].append(Gloss(en, en_key, sense, weight, ORIGINS[origin], tags, reading))
             added["en"][en_key].append(Gloss(ja, ja_key, 1, weight, ORIGINS[origin], tags, reading))
-        view = Dictionary(self.cache_dir)
+        view = object.__new__(Dictionary)  # `copy` would go through `__reduce__`, and open the files again
+        vars(view).update(vars(self))
         forbidden = (entry._replace(origin="glossary") for entry in entries if entry.origin == "forbidden")
         # What one row of a glossary forbids and another allows is allowed.
         allowed = {

@@ -57,7 +57,8 @@ class Guesser:
         self._sound_out([key for key in keys if not self._dictionary.has("ja", key)])
 
     def _sound_alikes(self, katakana: str) -> Iterator[tuple[str, str, float]]:
-        self._sound_out([] if katakana in self._alike else [katakana])
+        if katakana not in self._alike:
+            self._sound_out([katakana])
         best = Counter(self._alike[katakana]).most_common(SOUND_ALIKES)
         return ((self._spellings[word], "sound", chance) for word, chance in best)
 
